@@ -35,7 +35,7 @@ def configure(parser: CommandParser) -> None:
     number(
         "--turns",
         type=_up_to(limits.PLAYTEST_TURNS),
-        help="the most that a game lasts (default: 10)",
+        help="the most that a game lasts (default: 12)",
     )
     word = partial(parser.add_argument, metavar="NAME")
     word(

@@ -118,7 +118,7 @@ worth_arcs:
 playtest:
   width: {value: 40, mark: assumed}  # In MU.
   depth: {value: 32, mark: assumed}  # From one side's edge to the other's.
-  turns: {value: 10, mark: assumed}  # As in one printed scenario.
+  turns: {value: 12, mark: assumed}  # Time for men on foot to cross the table, and fight.
   objective_radius: {value: 4, mark: rule}
   objective_value: {value: 0.25, mark: assumed}  # As a share of a whole force.
   draw_margin: {value: 0.05, mark: assumed}  # A smaller lead than this is a draw.

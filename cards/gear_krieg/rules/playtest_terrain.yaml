@@ -8,7 +8,7 @@ on_sheet: no
 columns:
   battlefield: {type: text}
   terrain: {type: text}
-  share: {type: number, min: 0, max: 0.9}
+  share: {type: number, min: 0, max: 1}
 key: [battlefield, terrain]
 rows:
   - [Rural, Woods, 0.12]

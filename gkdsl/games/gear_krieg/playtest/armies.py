@@ -130,7 +130,9 @@ def _army(
     if not has_radio and any(isinstance(one, SupportType) for one in types):
         notes.append(f"{summary.name} has no radio, and so cannot call its support.")
     contingents = [
-        Contingent(one.unit, _label(one), numbers[one], one.price or 0, isinstance(its, UnitType))
+        Contingent(
+            one.unit, _label(one, scope), numbers[one], one.price or 0, isinstance(its, UnitType)
+        )
         for one, its in zip(order, types, strict=True)
     ]
     lines = [
@@ -141,8 +143,11 @@ def _army(
     return Army(summary._replace(contingents=contingents), types, lines, notes)
 
 
-def _label(one: Bought) -> str:
-    return f"{one.unit.name} ({', '.join(one.options)})" if one.options else one.unit.name
+def _label(one: Bought, scope: Scope) -> str:
+    options = ", ".join(one.options)
+    if one.hero:
+        options = options.replace(one.hero, scope.record(("hero", one.hero)).name)
+    return f"{one.unit.name} ({options})" if options else one.unit.name
 
 
 def _type_of(one: Bought, conditions: Conditions, scope: Scope) -> UnitType | SupportType:

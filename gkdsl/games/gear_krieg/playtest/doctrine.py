@@ -37,6 +37,8 @@ _TARGETS_COMPARED = 3
 _SPOTS_COMPARED = 5
 # Men on foot go after an enemy only if they can be in range after so many moves.
 _MOVES_ON_FOOT = 2
+# A defender goes no further than about this from his objective, in MU.
+_LEASH = 8
 _CONTACT = 0.3
 _CALLERS = 3
 
@@ -63,7 +65,8 @@ class Orders(NamedTuple):
 
     objective: complex
     is_held: bool = False  # a friend is on it
-    is_waiting: bool = False  # it is defending, and has not been hurt
+    is_defending: bool = False
+    is_unhurt: bool = False
     observer: UnitInPlay | None = None
 
 
@@ -81,7 +84,7 @@ class Doctrine:
         if (best := max(kills.values())) < _NEGLIGIBLE:
             return Tactic([0.0] * len(armament.alike_range), 0, 0, 0, "stationary", 1)
         values = [
-            (kills[start] + _NEGLIGIBLE * best / (distance + 10)) * max(1, enemy.price)
+            (kills[start] + _NEGLIGIBLE * best / (distance + 10)) * (enemy.price or 1)
             for distance, start in enumerate(armament.alike_range)
         ]
         enough = min(self._effective, best / 2)
@@ -155,18 +158,10 @@ class Doctrine:
         radios.sort(key=lambda unit: -best_chance_to_call(unit.type) / (unit.type.price or 1))
         return radios[:_CALLERS]
 
-    def orders(
-        self,
-        objective: complex,
-        is_held: bool,
-        is_waiting: bool,
-        callers: Sequence[UnitInPlay],
-        missions: Missions,
-    ) -> Orders:
-        """The observer stands still, if the support is worth half as much as he is."""
+    def observer(self, callers: Sequence[UnitInPlay], missions: Missions) -> UnitInPlay | None:
+        """The one who stands still to call, if the support is worth half as much as he is."""
         support = sum([type_.price for type_, _ in missions])
-        observer = callers[0] if callers and 2 * support >= callers[0].type.price else None
-        return Orders(objective, is_held, is_waiting, observer)
+        return callers[0] if callers and 2 * support >= callers[0].type.price else None
 
     def order(self, unit: UnitInPlay, ranking: Ranking, orders: Orders, umpire: Umpire) -> Order:
         mp, place = unit.mp, unit.place
@@ -179,8 +174,10 @@ class Doctrine:
         moves = ceil(max(0, abs(orders.objective - place) - self._radius + 1) / mp)
         turns_left = self._conditions.turns - umpire.turn + 1
         if moves <= turns_left <= moves + 1 and not (orders.is_held and moves):
-            return unit.station if moves else None, facing, None
-        if unit is orders.observer or unit.is_dug_in or orders.is_waiting:
+            way = place - orders.objective
+            inside = orders.objective + way / abs(way) * (self._radius - 1.5) if moves else None
+            return inside, facing, None
+        if unit is orders.observer or unit.is_dug_in or (orders.is_defending and orders.is_unhurt):
             return None, facing, None
         if not (quarry and tactic):
             return unit.station, facing, None
@@ -191,6 +188,8 @@ class Doctrine:
             if aim and its and aim.kills >= _WORTH_STAYING * its.kills:
                 goal = self._hold_range(unit, aim.enemy, its, umpire)
                 return goal, _facing(unit, aim.enemy, its), aim.enemy
+        if orders.is_defending and abs(quarry.place - orders.objective) > tactic.range + _LEASH:
+            return None, facing, None
         if not unit.type.has_facing and distance > tactic.range + _MOVES_ON_FOOT * mp:
             return unit.station, facing, None
         return self._approach(unit, quarry, tactic, umpire), facing, None

@@ -20,7 +20,6 @@ _SET_UP, _DEFENDED_DEPTH = 3, 0.3
 
 
 class GameRules(NamedTuple):
-    turns: int
     objective_radius: int
     objective_value: float
     draw_margin: float
@@ -83,14 +82,11 @@ class Engagement:
         for player in self._players:
             self._set_up(player)
         self._record("Set-up")
-        while umpire.turn < self._rules.turns and all(one.can_fight for one in self._players):
+        while umpire.turn < umpire.turns and all(one.can_fight for one in self._players):
             umpire.turn += 1
             self._turn()
             self._record(f"Turn {umpire.turn}")
         return self._winner()
-
-    def _note(self, line: str) -> None:
-        self._umpire.log.append(line)
 
     def _set_up(self, player: Player) -> None:
         umpire, spot, objective = self._umpire, self._doctrine.spot, self.objective
@@ -98,7 +94,7 @@ class Engagement:
         umpire.dice.shuffle(lanes)
         land = umpire.field.width - umpire.field.shore
         frontage = min(land - 2, max(12, (1.2 if is_defending else 2) * len(lanes)))
-        near = (self._rules.objective_radius - 1) * (0.7 + 0.7j)
+        near = complex(max(2, len(lanes) / 4), 2)
         for lane, unit in enumerate(lanes):
             x = objective.real + frontage * ((lane + 0.5) / len(lanes) - 0.5)
             unit.facing, ahead = player.forward, player.forward * umpire.field.depth / 4
@@ -124,7 +120,7 @@ class Engagement:
             if umpire.is_logging:
                 riding = f", carrying {unit.passengers}" if unit.passengers else ""
                 speed = " at Top speed" if unit.is_at_top_speed else ""
-                self._note(f"{unit} sets up at {shown(unit.place)}{speed}{riding}.")
+                self._umpire.note(f"{unit} sets up at {shown(unit.place)}{speed}{riding}.")
 
     def _turn(self) -> None:
         umpire, players = self._umpire, self._players
@@ -145,24 +141,31 @@ class Engagement:
                 if unit and not unit.is_out:
                     self._activate(unit, players[unit.side], players[1 - unit.side])
         for side in (first, 1 - first):
-            players[side].support.land([*players[0].present, *players[1].present], umpire)
+            players[side].support.arrive([*players[0].present, *players[1].present], umpire)
         self._clear_the_dead()
 
     def _clear_the_dead(self) -> None:
         for player in self._players:
-            player.present = [unit for unit in player.present if not unit.is_out]
+            for unit in [one for one in player.present if one.is_out]:
+                player.present.remove(unit)
+                if unit.passengers:
+                    self._unload(unit, player)
 
     def _declare(self, player: Player) -> None:
         player.watching, missions = [], player.support.missions
-        is_waiting = player.side == self._defender and all(unit.is_unhurt for unit in player.units)
         player.callers = self._doctrine.callers(player.present) if missions else []
-        player.orders = self._doctrine.orders(
-            self.objective, self._is_on_objective(player), is_waiting, player.callers, missions
+        is_defending = player.side == self._defender
+        player.orders = Orders(
+            self.objective,
+            self._is_on_objective(player),
+            is_defending,
+            is_defending and all(unit.is_unhurt for unit in player.units),
+            self._doctrine.observer(player.callers, missions),
         )
         for unit in player.present:
             unit.declared = min(unit.best_actions, unit.armament.actions)
             if unit.declared > 1 and self._umpire.is_logging:
-                self._note(f"{unit} declares {unit.declared} actions.")
+                self._umpire.note(f"{unit} declares {unit.declared} actions.")
 
     def _first_player(self) -> int:
         """The side with fewer units chooses, or else the winner of the roll. It always starts."""
@@ -175,13 +178,13 @@ class Engagement:
                     f"{s} {thrown(r[0], _INITIATIVE, r[1])}"
                     for s, r in zip(SIDES, rolls, strict=True)
                 )
-                self._note(f"Initiative: {', '.join(each)}.")
+                self._umpire.note(f"Initiative: {', '.join(each)}.")
             if totals[0] != totals[1]:
                 break
         first = int(totals[1] > totals[0] if counts[0] == counts[1] else counts[1] < counts[0])
         if umpire.is_logging:
             why = "has the initiative" if counts[0] == counts[1] else "has fewer units"
-            self._note(f"{SIDES[first]} {why}, and starts.")
+            self._umpire.note(f"{SIDES[first]} {why}, and starts.")
         return first
 
     def _activate(self, unit: UnitInPlay, player: Player, enemy: Player) -> None:
@@ -190,7 +193,7 @@ class Engagement:
         if unit.stunned or unit.declared > 1:
             unit.actions = max(0, min(unit.declared, unit.armament.actions - unit.stunned))
             if unit.stunned and umpire.is_logging:
-                self._note(f"{unit} is stunned, and has {counted(unit.actions, 'action')}.")
+                self._umpire.note(f"{unit} is stunned, and has {counted(unit.actions, 'action')}.")
             unit.stunned = 0
         ranking = doctrine.ranking(unit, enemy.present)
         goal, facing, chosen = doctrine.order(unit, ranking, player.orders, umpire)
@@ -208,7 +211,7 @@ class Engagement:
         may_speed = spent >= unit.mp and unit.top > unit.mp
         is_fast = may_speed and doctrine.wants_top_speed(unit, goal, enemy.present)
         if is_fast != unit.is_at_top_speed and umpire.is_logging:
-            self._note(f"{unit} {'declares Top' if is_fast else 'returns to Combat'} speed.")
+            self._umpire.note(f"{unit} {'declares Top' if is_fast else 'returns to Combat'} speed.")
         unit.is_at_top_speed = is_fast
 
     def _unload(self, unit: UnitInPlay, player: Player) -> None:
@@ -222,7 +225,7 @@ class Engagement:
         if not unit.armament.shots:
             unit.station = self._umpire.field.on_land(complex(unit.place.real, player.edge))
         if self._umpire.is_logging and self._umpire.turn:
-            self._note(f"{unit} unloads {riders}.")
+            self._umpire.note(f"    {riders} gets out." if unit.is_out else f"{unit} unloads {riders}.")
 
     def _react(self, player: Player, mover: UnitInPlay) -> None:
         """Those that have kept their actions take any good shot at the unit that has moved."""
@@ -232,7 +235,7 @@ class Engagement:
                 aim = doctrine.target(unit, doctrine.ranking(unit, [mover]), unit.speed, umpire)
                 if aim and aim.kills >= doctrine.good_shot:
                     if umpire.is_logging:
-                        self._note(f"{unit} has been waiting for a target.")
+                        self._umpire.note(f"{unit} has been waiting for a target.")
                     self._fire(unit, aim)
 
     def _act(
@@ -250,9 +253,7 @@ class Engagement:
         kills, unit.best_actions = (aim.kills, doctrine.best_actions(aim)) if aim else (0, 1)
         if unit.actions and player.support.missions and unit in player.callers:
             least = kills * aim.enemy.type.price / unit.actions if aim else 0
-            unit.actions -= player.support.call(
-                unit, player.present, enemy.present, self._rules.turns, least, umpire
-            )
+            unit.actions -= player.support.call(unit, player.present, enemy.present, least, umpire)
         if unit.actions and unit.pins and kills < doctrine.good_shot:
             roll, unit.actions = unit.type.combatant.roll(0), 0
             margin = umpire.test(unit, "tries to recover", roll, self._rules.recovery)
@@ -266,7 +267,7 @@ class Engagement:
         is_worth_it = partial(self._doctrine.is_worth_firing, self._umpire.turn)
         has_fired = attacks.fire(unit, aim, is_worth_it, self._umpire)
         if aim.enemy.is_out:
-            self._players[aim.enemy.side].present.remove(aim.enemy)
+            self._clear_the_dead()
         return has_fired
 
     def _is_on_objective(self, player: Player) -> bool:

@@ -84,7 +84,6 @@ class GearKriegMatch:
         self.notes = [*dict.fromkeys([*self.notes, *self._armies[0].notes, *self._armies[1].notes])]
         self._doctrine = Doctrine(scope.rules, conditions)
         self._rules = GameRules(
-            settings.turns,
             int(figures["objective_radius"]),
             float(figures["objective_value"]),
             float(figures["draw_margin"]),
@@ -134,7 +133,9 @@ class GearKriegMatch:
     ) -> tuple[GameResult, Engagement, Umpire]:
         """Games count from 1. Each table is used twice, and the sides swap edges."""
         field = Battlefield(*self._size, self._terrain, Random(f"table {seed} {(number + 1) // 2}"))
-        umpire = Umpire(field, Random(f"dice {seed} {number}"), keeps_a_log)
+        umpire = Umpire(
+            field, Random(f"dice {seed} {number}"), self.settings.turns or 0, keeps_a_log
+        )
         mission, players, tallies = self._order[(number - 1) % self.round], [], []
         for side, army in enumerate(self._armies):
             tallies.append([ContingentTally() for _ in army.types])

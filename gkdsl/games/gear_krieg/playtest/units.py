@@ -29,11 +29,17 @@ _SECTORS_A_RADIAN = SECTORS / tau
 class Umpire:
     """What one game's rules all need: the table, the dice and, in a replay, the log."""
 
-    def __init__(self, field: Battlefield, dice: Random, keeps_a_log: bool) -> None:
-        self.field, self.dice, self.random, self.turn = field, dice, dice.random, 0
+    def __init__(self, field: Battlefield, dice: Random, turns: int, keeps_a_log: bool) -> None:
+        self.field, self.dice, self.random = field, dice, dice.random
+        self.turn, self.turns = 0, turns
         self.is_logging = keeps_a_log
         self.log: list[str] = []
         self.fire: list[LineOfFire] = []
+
+    def note(self, line: str) -> None:
+        """Adds to the log. Where it is called often, ask `is_logging` first, to spare the words."""
+        if self.is_logging:
+            self.log.append(line)
 
     def test(self, who: object, what: str, roll: Roll, threshold: int) -> int | None:
         """A roll that must beat a threshold. Gives its margin, or None for a fumble."""
@@ -124,7 +130,7 @@ class UnitInPlay:
         return self.type.exposure(side, 0 if self.type.is_infantry else self.moved, self.wear)
 
     def run_out_of(self, weapon: str) -> None:
-        self._note(f"{self} has run out of ammunition for one weapon.")
+        self._umpire.note(f"{self} has run out of ammunition for one weapon.")
         self._rearm(self.losses._replace(spent=self.losses.spent | {weapon}))
 
     def _rearm(self, losses: Losses) -> None:
@@ -132,10 +138,6 @@ class UnitInPlay:
         # Its plans change only when it loses a whole type of weapon.
         if len(self.armament.shots) != len(self.basic_armament.shots):
             self.basic_armament = self.armament
-
-    def _note(self, line: str) -> None:
-        if self._umpire.is_logging:
-            self._umpire.log.append(line)
 
     def start_turn(self) -> None:
         """A dying hero's last turn ends, and a fire burns again."""
@@ -145,7 +147,7 @@ class UnitInPlay:
                 self.put_out(ContingentTally())
         if (fire := self.burning) and not self.is_out:
             self.burning = None
-            self._note(f"{self} is still burning, with MoS {fire.next_hit.margin}.")
+            self._umpire.note(f"{self} is still burning, with MoS {fire.next_hit.margin}.")
             self.suffer(*fire)
 
     def suffer(
@@ -161,20 +163,22 @@ class UnitInPlay:
                 self._take_wounds(points, roll.hits_everyone, credit)
             if (pins := damage.pins(roll, hit, target)) and not self.is_out:
                 self.pins += pins
-                self._note(f"    It now has {counted(self.pins, 'Pinned counter')}.")
+                self._umpire.note(f"    It now has {counted(self.pins, 'Pinned counter')}.")
         later = damage.later_hits(roll, hit) if roll.lingers and hit.is_hit else None
         if later and not (self.burning and self.burning.next_hit > later[0]):
             self.burning = Burning(roll, later[0], side, credit)
         self.is_unhurt &= not is_harmed
         return is_harmed
 
-    def put_out(self, credit: ContingentTally) -> None:
+    def put_out(self, credit: ContingentTally, is_destroyed: bool = True) -> None:
+        """Passengers are lost only if it is destroyed outright (assumed)."""
         self._lose(self.strength, credit)
         self.is_out, credit.kills = True, credit.kills + 1
-        self._note(f"    {self} is out of action.")
-        if self.passengers:
+        self._umpire.note(f"    {self} is out of action.")
+        if self.passengers and is_destroyed:
             self.passengers.put(self.place)
             self.passengers.put_out(credit)
+            self.passengers.carrier = self.passengers = None
 
     def _lose(self, share: float, credit: ContingentTally) -> None:
         self.strength -= share
@@ -188,7 +192,7 @@ class UnitInPlay:
         level = tables.damage_level(points, armor := damage.armor_against(roll, hull))
         if self._umpire.is_logging:
             name = level.name.title() if level else "no effect"
-            self._note(f"    {points} damage against armor {armor}: {name}.")
+            self._umpire.note(f"    {points} damage against armor {armor}: {name}.")
         if not level:
             return False
         assert isinstance(self.body, Condition) and isinstance(fresh, Hull)
@@ -198,9 +202,9 @@ class UnitInPlay:
         )
         for face, words in rolled:
             if face or roll.aim:
-                self._note(f"    [{face}] {words}." if face else f"    {words}.")
+                self._umpire.note(f"    [{face}] {words}." if face else f"    {words}.")
             if not (new := tables.systems.apply(condition, words, random)):
-                self.put_out(credit)
+                self.put_out(credit, is_destroyed=level is tables.worst_first[0])
                 return True
             self._weaken_fire(words, condition, new)
             condition = new
@@ -210,7 +214,7 @@ class UnitInPlay:
         if condition.mp != old.mp:
             self.mp, self.top = condition.mp, min(self.top, 2 * condition.mp)
         if self._umpire.is_logging:
-            self._note(
+            self._umpire.note(
                 f"    It has armor {fresh.armor - lost}, {self.mp} MP and {condition.crew} crew."
             )
         return True
@@ -254,7 +258,7 @@ class UnitInPlay:
                 row, number = weapons[int(self._umpire.random() * len(weapons))]
                 unit = self.type.unit
                 assert isinstance(unit, Vehicle)
-                self._note(
+                self._umpire.note(
                     f"    It is the {(*unit.weapons, *unit.pintle_mounts)[first + row].name}."
                 )
                 yield lines[row], number
@@ -271,7 +275,9 @@ class UnitInPlay:
         if self._umpire.is_logging:
             where = "to each man" if hits_everyone else f"from hit location [{face}]"
             left = " ".join(map(str, tracks)) + (f", and the hero {new.hero}" if fresh.hero else "")
-            self._note(f"    {points} damage {where}. Stamina left: {left.removeprefix(', and ')}.")
+            self._umpire.note(
+                f"    {points} damage {where}. Stamina left: {left.removeprefix(', and ')}."
+            )
         if not (new.stamina or new.is_dying):
             self.put_out(credit)
             return

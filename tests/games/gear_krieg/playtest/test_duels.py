@@ -1,5 +1,6 @@
 """A unit that stands and fires at one that does nothing must do as `odds --turns` says."""
 
+from functools import partial
 from math import sqrt
 
 import pytest
@@ -21,22 +22,22 @@ weapon slowpoke {{ range: 4\n accuracy: 0\n damage: x9\n traits: Slow2 }}
 {tank("frail", crew="1", armor="9")}
 hero lucky {{ quality: qualified\n abilities: luck_of_the_irish, tough_as_nails\n gear: smg }}
 """
-# The attacker, the target, the range, the turns and the actions.
+# The attacker, the target, the range and the actions.
 DUELS = [
-    ("panzer_3j", "m4a1_sherman", 8, 5, 2),
-    ("pak_38", "m4a1_sherman", 20, 4, 1),
-    ("german_rifle_squad", "us_rifle_squad", 3, 5, 1),
-    ("m4a1_sherman", "pak_38", 4, 2, 1),
-    ("tiger_e", "tiger_e", 30, 6, 1),
-    ("m3a1_stuart", "german_rifle_squad", 2, 4, 2),
-    ("german_machinegun_team", "sdkfz_222", 4, 5, 1),
-    ("german_rifle_squad", "pak_38", 7, 3, 1),
-    ("burner", "m4a1_sherman", 6, 4, 1),
-    ("haywire", "frail", 16, 6, 2),
-    ("slow", "m4a1_sherman", 8, 6, 1),
-    ("twin", "frail", 4, 4, 1),
-    ("panzer_3j(hero: lucky)", "m4a1_sherman(hero: lucky)", 8, 6, 1),
-    ("german_rifle_squad(hero: lucky)", "us_rifle_squad(hero: lucky)", 3, 7, 1),
+    ("panzer_3j", "m4a1_sherman", 8, 2),
+    ("pak_38", "m4a1_sherman", 20, 1),
+    ("german_rifle_squad", "us_rifle_squad", 3, 1),
+    ("panzer_3j", "pak_38", 4, 1),
+    ("tiger_e", "tiger_e", 30, 1),
+    ("m3a1_stuart", "german_rifle_squad", 2, 2),
+    ("german_machinegun_team", "sdkfz_222", 4, 1),
+    ("german_rifle_squad", "pak_38", 7, 1),
+    ("burner", "m4a1_sherman", 6, 1),
+    ("haywire", "frail", 16, 2),
+    ("slow", "m4a1_sherman", 8, 1),
+    ("twin", "frail", 4, 1),
+    ("panzer_3j(hero: lucky)", "m4a1_sherman(hero: lucky)", 8, 1),
+    ("german_rifle_squad(hero: lucky)", "us_rifle_squad(hero: lucky)", 3, 1),
 ]
 GAMES = 500
 
@@ -58,9 +59,10 @@ def stand_apart(monkeypatch, distance, actions):
 
 
 @pytest.mark.parametrize("ruleset", slow_except([""], ["", "demo"]))
-@pytest.mark.parametrize("duel", slow_except(DUELS[:3], DUELS), ids=str)
-def test_a_duel_agrees_with_the_odds(duel, ruleset, monkeypatch, tmp_path):
-    ours, theirs, distance, turns, actions = duel
+@pytest.mark.parametrize("ours, theirs, distance, actions", slow_except(DUELS[:3], DUELS))
+def test_a_duel_agrees_with_the_odds(
+    ours, theirs, distance, actions, ruleset, monkeypatch, tmp_path
+):
     config = tmp_path / "gkdsl.yaml"
     config.write_text(f"gear_krieg:\n  ruleset: {ruleset}\n" if ruleset else "")
     forces = f"force a {{ units: {ours} }}\nforce b {{ units: {theirs} }}\n"
@@ -68,7 +70,11 @@ def test_a_duel_agrees_with_the_odds(duel, ruleset, monkeypatch, tmp_path):
     still = {"attacker_speed": "stationary", "target_moved": 0, "actions": actions}
     heroes = {"attacker_hero": "lucky", "target_hero": "lucky"} if "hero" in ours else {}
     ids = (side.partition("(")[0] for side in (ours, theirs))
-    exact = project.odds(*ids, range=distance, turns=turns, **still, **heroes).turns[-1]
+    by_turn = partial(project.odds, *ids, range=distance, **still, **heroes)
+    # The turn that is nearest to an even chance shows the most.
+    chances = by_turn(turns=8).turns
+    turns = 1 + chances.index(min(chances, key=lambda chance: abs(chance - 0.5)))
+    exact = by_turn(turns=turns).turns[-1]
     assert 0.02 < exact < 0.995, "this duel would show nothing"
 
     stand_apart(monkeypatch, distance, actions)

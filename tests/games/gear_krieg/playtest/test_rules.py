@@ -11,7 +11,18 @@ import gkdsl
 from support import seeds, slow_except, tank
 
 ROLL = r"\[([1-6 ]+)\](?: ([+-]\d+))?(?: = (\d+)|, a fumble)"
-TERRAINS = "rural open broken_ground mountains woodland urban desert coastal jungle swamp".split()
+TERRAINS = [
+    "rural",
+    "open",
+    "broken_ground",
+    "mountains",
+    "woodland",
+    "urban",
+    "desert",
+    "coastal",
+    "jungle",
+    "swamp",
+]
 
 
 def replay(text, *sides, number=1, config=None, **settings):
@@ -157,33 +168,30 @@ def test_passengers_ride_until_they_are_unloaded():
         )
 
 
-def test_support_is_called_and_lands_a_turn_later():
-    text = """force a { units: 2 x german_command_squad(quality: elite), 2 x panzer_3j
-                        support: 3 x german_105mm_howitzer, fighter_bomber }
-              force b { units: 6 x pak_38, 4 x us_rifle_squad }"""
-    landed = Counter()
-    for game in games(text, "a", "b", mission="attack", terrain="open"):
-        called = 0
-        for turn in game["turns"]:
-            lines = turn["log"]
-            shells = sum(bool(re.match(r"10.5cm.* fires at", line)) for line in lines)
-            assert shells == called or turn is game["turns"][-1]
-            called = sum(
-                bool(re.search(r"calls 10.5cm.*(passes|a fumble)", line)) for line in lines
-            )
-            landed["shells"] += shells
-            landed["air"] += any(line.startswith("Fighter-Bomber") for line in lines)
-    assert 0 < landed["shells"] <= 12 and 0 < landed["air"] <= 4
+def test_support_is_called_and_ranged_before_it_lands():
+    text = """force a { units: 2 x german_command_squad(quality: veteran), 6 x german_rifle_squad
+                        support: 3 x german_105mm_howitzer, light_bomber }
+              force b { units: 2 x pak_38, 4 x us_rifle_squad }"""
+    steps = {"calls 10.5cm.*(passes|fumble)": "C", "10.5cm.*ranging": "R", "10.5cm.* fires at": "F"}
+    steps |= {"10.5cm.*called off": "X", "^Turn": "/"}
+    stories, strikes = [], []
+    for game in games(text, "a", "b", mission="attack", terrain="open", count=6):
+        lines = [line for turn in game["turns"] for line in (turn["title"], *turn["log"])]
+        stories.append("".join(c for line in lines for s, c in steps.items() if re.search(s, line)))
+        strikes.append(
+            sum(any(re.match("Light B.* attacks", s) for s in t["log"]) for t in game["turns"])
+        )
+    assert all(re.fullmatch(r"(/|C(/R)*(/F|/?X)|C(/R)*$)*", story) for story in stories), stories
+    assert 0 < max(story.count("F") for story in stories) <= 3
+    assert any("R/F" in story for story in stories) and max(strikes) == 1
 
 
 def test_the_dark_hides_what_is_far():
     def longest(light):
-        lines = shots_by(
-            replay("", "pak_38", "panzer_3j", terrain="open", light=light, number=2), "B"
-        )
+        lines = shots_by(replay("", "pak_40", "sdkfz_222", terrain="open", light=light))
         return max(int(re.search(r"\((\d+) MU", line)[1]) for line in lines)
 
-    assert longest("night") <= 16 < longest("day")
+    assert longest("night") <= 24 < longest("day")
 
 
 def test_house_rules_drive_it(tmp_path):
