@@ -125,7 +125,6 @@ playtest:
   recovery: {value: 4, mark: rule}  # The threshold to remove a Pinned counter.
   effective_fire: {value: 0.2, mark: assumed}  # The kills a turn that are worth halting for.
   good_shot: {value: 0.05, mark: assumed}  # Those worth scarce ammunition, or staying Pinned for.
-  dismount_range: {value: 10, mark: assumed}  # Passengers get out when an enemy is this near.
 
 # Size past the end of the mass chart, and variants.
 vehicles:

@@ -39,6 +39,10 @@ _SPOTS_COMPARED = 5
 _MOVES_ON_FOOT = 2
 # A defender goes no further than about this from his objective, in MU.
 _LEASH = 8
+# A vehicle that is this many MU ahead of the main body waits for it.
+_TOO_FAR_AHEAD = 3
+# Passengers get out before an enemy would have this many kills a turn on their vehicle.
+_DANGER = 0.5
 _CONTACT = 0.3
 _CALLERS = 3
 
@@ -68,13 +72,14 @@ class Orders(NamedTuple):
     is_defending: bool = False
     is_unhurt: bool = False
     observer: UnitInPlay | None = None
+    main_body: float = 0  # its distance from the objective
 
 
 class Doctrine:
     def __init__(self, rules: Rulebook, conditions: Conditions) -> None:
         figures = {name: float(it.value) for name, it in rules.coefficients("playtest").items()}
         self._effective, self.good_shot = figures["effective_fire"], figures["good_shot"]
-        self._dismount_range, self._radius = figures["dismount_range"], figures["objective_radius"]
+        self._radius = figures["objective_radius"]
         self._conditions, self.tactic = conditions, cache(self._find_tactic)
 
     def _find_tactic(self, ours: UnitType, armament: Armament, enemy: UnitType) -> Tactic:
@@ -190,6 +195,9 @@ class Doctrine:
                 return goal, _facing(unit, aim.enemy, its), aim.enemy
         if orders.is_defending and abs(quarry.place - orders.objective) > tactic.range + _LEASH:
             return None, facing, None
+        is_ahead = abs(orders.objective - place) < orders.main_body - _TOO_FAR_AHEAD
+        if is_ahead and unit.type.has_facing and not orders.is_defending:
+            return None, facing, None
         if not unit.type.has_facing and distance > tactic.range + _MOVES_ON_FOOT * mp:
             return unit.station, facing, None
         return self._approach(unit, quarry, tactic, umpire), facing, None
@@ -223,20 +231,29 @@ class Doctrine:
         goals = (unit.place + toward * rect(mp, way * turn) for way in (hand, -hand))
         return next((goal for goal in goals if umpire.field.on_land(goal) == goal), None)
 
-    def wants_top_speed(
-        self, unit: UnitInPlay, goal: complex | None, enemies: Sequence[UnitInPlay]
-    ) -> bool:
-        """For passengers who have far to go, or else for a fight that is three moves away."""
-        gap = 0 if goal is None else abs(goal - unit.place)
-        if unit.passengers:
-            return gap >= unit.top and not self.should_unload(unit, enemies)
-        return gap >= 2 * unit.top + unit.mp
+    def wants_top_speed(self, unit: UnitInPlay, goal: complex | None) -> bool:
+        """For a fight that is three moves away. A vehicle with passengers stays able to stop."""
+        is_far = goal is not None and abs(goal - unit.place) >= 2 * unit.top + unit.mp
+        return is_far and not unit.passengers
 
     def should_unload(self, unit: UnitInPlay, enemies: Sequence[UnitInPlay]) -> bool:
-        """When it has arrived, has been hurt or cannot move, or when an enemy is near."""
-        if abs(unit.station - unit.place) < 2 or unit.wear[0] or not unit.mp:
+        """When it has arrived or been hurt, or when another move would put it in danger."""
+        if abs(unit.station - unit.place) < 2 or not (unit.is_unhurt and unit.mp):
             return True
-        return any(abs(one.place - unit.place) <= self._dismount_range for one in enemies)
+        for enemy in enemies:
+            values = self.tactic(enemy.type, enemy.basic_armament, unit.type).values
+            value = values[max(0, round(abs(enemy.place - unit.place)) - unit.mp)]
+            if value >= _DANGER * (unit.type.price or 1):
+                return True
+        return False
+
+    def main_body(self, units: Sequence[UnitInPlay], objective: complex) -> float:
+        """How far from the objective those that can advance are, on average by TV."""
+        able = [
+            (unit.type.price or 1, unit.place) for unit in units if unit.mp and unit.armament.shots
+        ]
+        total = sum([price * abs(place - objective) for price, place in able])
+        return total / sum([price for price, _ in able]) if able else 0
 
     def spot(self, middle: complex, spread: complex, watched: complex, umpire: Umpire) -> complex:
         """A place near the middle that has cover, and a view of the place that is watched."""

@@ -14,6 +14,8 @@ from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay, shown, thr
 from gkdsl.model.playtest import SIDES, Marker, ReplayTurn
 from gkdsl.model.wording import counted
 
+# A close game is still won by a side that has this many times the other's TV left.
+_FAR_MORE = 1.5
 _INITIATIVE = Roll(2, 0)
 # The depth of a side's set-up, and the share of the table behind a defender's objective.
 _SET_UP, _DEFENDED_DEPTH = 3, 0.3
@@ -49,9 +51,12 @@ class Player:
         return any(unit.armament.shots and not unit.is_out for unit in self.units)
 
     @property
+    def tv_left(self) -> float:
+        return sum([unit.strength * (unit.type.price or 1) for unit in self.units])
+
+    @property
     def share_left(self) -> float:
-        left = sum([unit.strength * max(1, unit.type.price) for unit in self.units])
-        return left / sum([max(1, unit.type.price) for unit in self.units]) if self.units else 0
+        return self.tv_left / sum([unit.type.price or 1 for unit in self.units])
 
 
 class Engagement:
@@ -114,13 +119,11 @@ class Engagement:
             if is_defending:
                 unit.dig_in()
             else:
-                # Until it moves, it counts as having gone as far as its declared speed allows.
-                unit.is_at_top_speed = unit.top > unit.mp and bool(unit.passengers)
-                unit.moved = unit.top if unit.is_at_top_speed else unit.mp
+                # Until it moves, it counts as having gone as far as its Combat speed allows.
+                unit.moved = unit.mp
             if umpire.is_logging:
                 riding = f", carrying {unit.passengers}" if unit.passengers else ""
-                speed = " at Top speed" if unit.is_at_top_speed else ""
-                self._umpire.note(f"{unit} sets up at {shown(unit.place)}{speed}{riding}.")
+                self._umpire.note(f"{unit} sets up at {shown(unit.place)}{riding}.")
 
     def _turn(self) -> None:
         umpire, players = self._umpire, self._players
@@ -161,6 +164,7 @@ class Engagement:
             is_defending,
             is_defending and all(unit.is_unhurt for unit in player.units),
             self._doctrine.observer(player.callers, missions),
+            self._doctrine.main_body(player.present, self.objective),
         )
         for unit in player.present:
             unit.declared = min(unit.best_actions, unit.armament.actions)
@@ -197,8 +201,7 @@ class Engagement:
             unit.stunned = 0
         ranking = doctrine.ranking(unit, enemy.present)
         goal, facing, chosen = doctrine.order(unit, ranking, player.orders, umpire)
-        may_unload = unit.passengers and not unit.is_at_top_speed
-        if may_unload and doctrine.should_unload(unit, enemy.present):
+        if unit.passengers and doctrine.should_unload(unit, enemy.present):
             self._unload(unit, player)
             goal = None
         spent = movement.move(unit, goal, facing, umpire)
@@ -209,7 +212,7 @@ class Engagement:
         self._act(unit, ranking, chosen, player, enemy)
         # Top speed can be declared after spending all its Combat MP, and ends after a move.
         may_speed = spent >= unit.mp and unit.top > unit.mp
-        is_fast = may_speed and doctrine.wants_top_speed(unit, goal, enemy.present)
+        is_fast = may_speed and doctrine.wants_top_speed(unit, goal)
         if is_fast != unit.is_at_top_speed and umpire.is_logging:
             self._umpire.note(f"{unit} {'declares Top' if is_fast else 'returns to Combat'} speed.")
         unit.is_at_top_speed = is_fast
@@ -225,7 +228,9 @@ class Engagement:
         if not unit.armament.shots:
             unit.station = self._umpire.field.on_land(complex(unit.place.real, player.edge))
         if self._umpire.is_logging and self._umpire.turn:
-            self._umpire.note(f"    {riders} gets out." if unit.is_out else f"{unit} unloads {riders}.")
+            self._umpire.note(
+                f"    {riders} gets out." if unit.is_out else f"{unit} unloads {riders}."
+            )
 
     def _react(self, player: Player, mover: UnitInPlay) -> None:
         """Those that have kept their actions take any good shot at the unit that has moved."""
@@ -288,10 +293,14 @@ class Engagement:
         holding = self._is_on_objective(self._players[0]) - self._is_on_objective(self._players[1])
         lead = shares[0] - shares[1] + holding * self._rules.objective_value
         winner = int(lead < 0) if lead and abs(lead) >= self._rules.draw_margin else None
+        left, why = [player.tv_left for player in self._players], ""
+        if winner is None and max(left) >= _FAR_MORE * min(left):
+            winner, why = left.index(max(left)), ", with far more left on the table"
+        verdict = "A draw" if winner is None else f"{SIDES[winner]} wins{why}"
         holder = SIDES[holding < 0] if holding else "neither"
         self.outcome = (
-            f"{'A draw' if winner is None else SIDES[winner] + ' wins'}: A has {shares[0]:.0%} of "
-            f"its TV left and B {shares[1]:.0%}, and {holder} holds the objective."
+            f"{verdict}: A has {shares[0]:.0%} of its TV left and B {shares[1]:.0%}, "
+            f"and {holder} holds the objective."
         )
         return winner
 

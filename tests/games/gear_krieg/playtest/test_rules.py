@@ -169,8 +169,8 @@ def test_passengers_ride_until_they_are_unloaded():
 
 
 def test_support_is_called_and_ranged_before_it_lands():
-    text = """force a { units: 2 x german_command_squad(quality: veteran), 6 x german_rifle_squad
-                        support: 3 x german_105mm_howitzer, light_bomber }
+    text = """force a { units: 3 x german_command_squad(quality: elite), 6 x german_rifle_squad
+                        support: 3 x german_105mm_howitzer, fighter_bomber }
               force b { units: 2 x pak_38, 4 x us_rifle_squad }"""
     steps = {"calls 10.5cm.*(passes|fumble)": "C", "10.5cm.*ranging": "R", "10.5cm.* fires at": "F"}
     steps |= {"10.5cm.*called off": "X", "^Turn": "/"}
@@ -179,7 +179,7 @@ def test_support_is_called_and_ranged_before_it_lands():
         lines = [line for turn in game["turns"] for line in (turn["title"], *turn["log"])]
         stories.append("".join(c for line in lines for s, c in steps.items() if re.search(s, line)))
         strikes.append(
-            sum(any(re.match("Light B.* attacks", s) for s in t["log"]) for t in game["turns"])
+            sum(any(re.match("Fighter-B.* attacks", s) for s in t["log"]) for t in game["turns"])
         )
     assert all(re.fullmatch(r"(/|C(/R)*(/F|/?X)|C(/R)*$)*", story) for story in stories), stories
     assert 0 < max(story.count("F") for story in stories) <= 3
