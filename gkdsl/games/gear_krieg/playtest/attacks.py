@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import floor
 
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
-from gkdsl.games.gear_krieg.combat.dice import AttackResult, Roll
+from gkdsl.games.gear_krieg.combat.dice import AttackResult
 from gkdsl.games.gear_krieg.combat.shots import Shot
+from gkdsl.games.gear_krieg.playtest.umpire import Umpire, thrown
 from gkdsl.games.gear_krieg.playtest.unit_types import Choice, Exposure, Salvo
-from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay, thrown
+from gkdsl.games.gear_krieg.playtest.units import UnitInPlay
 from gkdsl.model.numbers import signed
 from gkdsl.model.playtest import LineOfFire
 from gkdsl.model.wording import labelled
@@ -34,24 +36,24 @@ def is_seen(unit: UnitInPlay, enemy: UnitInPlay, umpire: Umpire) -> bool:
 
 def aim(unit: UnitInPlay, enemy: UnitInPlay, speed: str, umpire: Umpire) -> Aim | None:
     """None if the enemy is not seen. The Obscurement of his own square counts (assumed)."""
-    distance, arcs, side = int(abs(enemy.place - unit.place) + 0.5), unit.type.arcs, "front"
+    ours, theirs, look = unit.type, enemy.type, enemy.place - unit.place
+    distance, arcs, side = floor(abs(look) + 0.5), ours.arcs, "front"
     obscurement = umpire.field.between(unit.square, enemy.square) + enemy.cover
-    detection = enemy.type.detection[distance]
+    detection = theirs.detection[distance]
+    # In contact there is no line between them, so facing does not count.
+    if distance and ours.has_facing:
+        arcs, _, modifier = ours.sector(look / unit.facing)
+        detection += modifier
     if obscurement > detection:
         return None
-    # In contact there is no line between them, so facing does not count.
-    if distance and unit.type.has_facing:
-        arcs, _, modifier = unit.sector(enemy.place)
-        if obscurement > detection + modifier:
-            return None
-    if distance and enemy.type.has_facing:
-        side = enemy.sector(unit.place)[1]
-    modifier, armament, exposure = -obscurement, unit.armament, enemy.exposure(side)
+    if distance and theirs.has_facing:
+        side = theirs.sector(-look / enemy.facing)[1]
+    modifier, exposure = -obscurement, enemy.exposure(side)
     if unit.pins:
-        modifier = max(dice.HOPELESS, modifier + unit.pins * unit.type.tables.coefficient("pinned"))
-    alike = armament.alike_range[distance]
-    salvos = armament.salvos(speed, alike, enemy.type.is_infantry, arcs, modifier)
-    salvo = salvos[min(unit.declared, len(salvos)) - 1]
+        modifier = max(dice.HOPELESS, modifier + unit.pins * ours.tables.coefficient("pinned"))
+    alike = ours.alike_range[distance]
+    salvos = unit.armament.salvos(speed, alike, theirs.is_infantry, arcs, modifier)
+    salvo = salvos[unit.declared - 1] if unit.declared <= len(salvos) else salvos[-1]
     return Aim(exposure[salvo], enemy, salvo, salvos, exposure, side, distance, obscurement)
 
 
@@ -62,12 +64,9 @@ def fire(
 
     `is_worth_it` is asked about each volley, with its kills.
     """
-    plans, rates, weapons = at.salvo.plans, at.exposure.rates, unit.readiness
+    weapons = unit.readiness
     least = actions = unit.actions
-    for team in max(plans, key=at.exposure.kills) if len(plans) > 1 else plans[0]:
-        rated = [(sum([rates[one] for one in choice.attacks]), choice) for choice in team]
-        if len(rated) > 1:
-            rated.sort(key=lambda pair: -pair[0] / pair[1].volley.actions)
+    for rated in at.exposure.best_first(at.salvo):
         left = actions
         while left and not at.enemy.is_out:
             for kills, choice in rated:
@@ -88,7 +87,8 @@ def fire(
 
 def _work_on(unit: UnitInPlay, choice: Choice, actions: int, at: Aim, umpire: Umpire) -> int:
     """Fires a volley, or spends actions towards one that takes more. Returns those left."""
-    volley, name = choice.volley, choice.volley.shots[-1].name
+    volley = choice.volley
+    name = volley.shots[-1].name
     needed = unit.readiness.actions(volley) - unit.preparing.pop(name, 0)
     if needed > actions:
         unit.preparing[name] = unit.readiness.actions(volley) - needed + actions
@@ -113,42 +113,49 @@ def _work_on(unit: UnitInPlay, choice: Choice, actions: int, at: Aim, umpire: Um
 
 def opposed_roll(roll: AttackRoll, enemy: UnitInPlay, side: str, umpire: Umpire) -> AttackResult:
     """Rolls an attack and its defense. A lucky attacker tries again first, and then a defender."""
-    attack, defense = roll.attack.roll, enemy.exposure(side).target.roll
-    ours, theirs = dice.throw(attack, umpire.random), dice.throw(defense, umpire.random)
-    result = _compare(roll, ours, defense, theirs, umpire)
-    if attack.is_lucky and not result.is_hit:
-        result = _compare(roll, ours := dice.throw(attack, umpire.random), defense, theirs, umpire)
-    if defense.is_lucky and result.is_hit:
-        result = _compare(roll, ours, defense, dice.throw(defense, umpire.random), umpire)
-    return result
+    attack, defense, random = roll.attack.roll, enemy.exposure(side).target.roll, umpire.random
+    ours, theirs = dice.throw(attack, random), dice.throw(defense, random)
+    attacker_may, defender_may = attack.is_lucky, defense.is_lucky
+    while True:
+        result = dice.result_of(ours[1], theirs[1], None)
+        if umpire.is_logging:
+            outcome = f"a hit, MoS {result.margin}" if result.is_hit else "a miss"
+            umpire.note(
+                f"    Attack {thrown(ours[0], attack, ours[1])}, "
+                f"defense {defended(enemy, side, *theirs)}: {outcome}."
+            )
+        if attacker_may and not result.is_hit:
+            ours, attacker_may = dice.throw(attack, random), False
+        elif defender_may and result.is_hit:
+            theirs, attacker_may, defender_may = dice.throw(defense, random), False, False
+        else:
+            return result
+        umpire.note("    Luck of the Irish: the failed roll is repeated.")
 
 
-def _compare(
-    roll: AttackRoll,
-    ours: tuple[list[int], int | None],
-    defense: Roll,
-    theirs: tuple[list[int], int | None],
-    umpire: Umpire,
-) -> AttackResult:
-    result = dice.result_of(ours[1], theirs[1], None)
-    if umpire.is_logging:
-        attack = thrown(ours[0], roll.attack.roll, ours[1])
-        outcome = f"a hit, MoS {result.margin}" if result.is_hit else "a miss"
-        umpire.log.append(
-            f"    Attack {attack}, defense {thrown(theirs[0], defense, theirs[1])}: {outcome}."
-        )
-    return result
+def defended(unit: UnitInPlay, side: str, faces: list[int], total: int | None) -> str:
+    """A defense roll, with what makes up its modifier."""
+    roll, tables = unit.exposure(side).target.roll, unit.type.tables
+    terms = {"Sixth Sense": int(unit.type.combatant.can("sixth_sense"))}
+    if not unit.type.is_infantry:
+        terms[f"Moved {unit.moved} MU"] = tables.moving(unit.moved)
+        terms |= {side.title(): tables.defense(side), "Damage": -unit.wear[1]}
+    elif unit.is_dug_in and tables.has_foxholes:
+        terms["Foxhole"] = tables.defense("foxhole")
+    own = "Encumbrance" if unit.type.is_infantry else "Maneuver"
+    terms = {own: roll.modifier - sum(terms.values()), **terms}
+    parts = ", ".join(f"{name} {signed(number)}" for name, number in terms.items() if number)
+    return thrown(faces, roll, total) + (f" ({parts})" if parts and faces else "")
 
 
 def _declaration(unit: UnitInPlay, shot: Shot, roll: AttackRoll, coax: int, at: Aim) -> str:
     situation = at.salvo.attacker.situation._replace(obscurement=at.obscurement, pinned=unit.pins)
-    attacker, enemy = at.salvo.attacker._replace(situation=situation), at.enemy
+    attacker = at.salvo.attacker._replace(situation=situation)
     weapon = f"{shot.name}, {shot.firer}" if shot.firer not in ("", "AP") else shot.name
-    state = f"its {at.side}, moved {enemy.moved}"
-    if enemy.type.is_infantry:
-        state = "dug in" if enemy.is_dug_in else "not dug in"
+    verb = "fires" if shot.weapon and shot.range else "uses"
+    where = f"{at.distance} MU" if at.enemy.type.is_infantry else f"{at.distance} MU, its {at.side}"
     return (
-        f"{unit} fires {weapon} ({figures(roll)}) at {enemy} ({at.distance} MU, {state}): "
+        f"{unit} {verb} {weapon} ({figures(roll)}) at {at.enemy} ({where}): "
         f"{modifiers(attacker, shot, coax)}."
     )
 

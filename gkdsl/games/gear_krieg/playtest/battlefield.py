@@ -4,16 +4,19 @@ A place is the complex number x + yj, in MU from the south-west corner.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from math import inf, sqrt
+from math import floor, inf, sqrt
 from random import Random
-from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.scenarios.tables import word_for
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.rules.rulebook import Rulebook
 
 _WAYS = ("infantry", "walker", "ground")
 _MOST_PATCHES = 2000
+# The least and the most that a patch reaches from its middle, in MU.
+_PATCH_WIDTH, _PATCH_DEPTH = (1.5, 4), (1.5, 3)
 LOOKS = {
     "Woods": ("#b5cf9a", "trees"),
     "Woodland": ("#b5cf9a", "trees"),
@@ -28,7 +31,8 @@ LOOKS = {
 }
 
 
-class Terrain(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Terrain:
     name: str
     obscurement: int
     mp: dict[str, int]  # for each MU, by the way that a unit moves
@@ -50,10 +54,15 @@ def terrain_shares(rules: Rulebook, battlefield: str) -> list[tuple[Terrain, flo
         danger = table.where(terrain=name)[0]["dangerous_for"] or ""
         return Terrain(name, obscurement, mp, danger, name.startswith("Water"))
 
-    rows = [
-        r for r in rules.table("playtest_terrain").rows if word_for(r["battlefield"]) == battlefield
+    table_of_shares, name = rules.table("playtest_terrain"), battlefields(rules)[battlefield]
+    shares = [
+        (terrain(it), float(table_of_shares.cell("share", battlefield=name, terrain=it)))
+        for it in (row["terrain"] for row in table_of_shares.where(battlefield=name))
     ]
-    return [(terrain("Clear"), 0), *((terrain(r["terrain"]), float(r["share"] or 0)) for r in rows)]
+    if round(sum(share for _, share in shares), 6) > 1:
+        message = f"In `playtest_terrain`, the shares of {name} add up to more than 1."
+        raise DiagnosticError("table-gap", message)
+    return [(terrain("Clear"), 0), *shares]
 
 
 def mean_mp(shares: Sequence[tuple[Terrain, float]]) -> dict[str, float]:
@@ -67,7 +76,11 @@ def mean_mp(shares: Sequence[tuple[Terrain, float]]) -> dict[str, float]:
 
 def battlefields(rules: Rulebook) -> dict[str, str]:
     """The name of each sort of battlefield, by its word. The first is the usual one."""
-    names = (row["battlefield"] for row in rules.table("playtest_terrain").rows)
+    rows = rules.table("playtest_terrain").rows
+    if not all(row["battlefield"] and row["terrain"] for row in rows):
+        message = "In `playtest_terrain`, every row needs a battlefield and a terrain."
+        raise DiagnosticError("table-gap", message)
+    names = (row["battlefield"] for row in rows)
     return {word_for(name): name for name in names}
 
 
@@ -99,7 +112,7 @@ class Battlefield:
     def _add_patch(self, number: int, dice: Random) -> None:
         """An oval of terrain, over whatever is still Clear."""
         x, y = dice.uniform(self.shore, self.width), dice.uniform(0, self.depth)
-        wide, deep = dice.uniform(1.5, 4), dice.uniform(1.5, 3)
+        wide, deep = dice.uniform(*_PATCH_WIDTH), dice.uniform(*_PATCH_DEPTH)
         for row in range(max(0, round(y - deep)), min(self.depth, round(y + deep))):
             half = wide * sqrt(max(0, 1 - ((row + 0.5 - y) / deep) ** 2))
             west, east = max(0, round(x - half)), min(self.width, round(x + half))
@@ -116,7 +129,7 @@ class Battlefield:
         return complex(x, min(max(place.imag, 0.5), self.depth - 0.5))
 
     def square(self, place: complex) -> int:
-        return int(place.imag) * self.width + int(place.real)
+        return floor(place.imag) * self.width + floor(place.real)
 
     def terrain(self, square: int) -> Terrain:
         return self._terrains[self._squares[square]]
@@ -135,13 +148,14 @@ class Battlefield:
         """As much of a straight move as the MP pay for. Infantry can always go 1 MU."""
         length, spent, dangers = abs(move) - 1e-9, 0, []
         width, depth, terrains, squares = self.width, self.depth, self._terrains, self._squares
-        end, last = start, None
+        # A vehicle rolls for the terrain that it starts in before it moves at all.
+        end, last = start, None if way == "infantry" else self.terrain(self.square(start))
         for step in range(1, mp + 1):
             place = start + (move if step >= length else move * (step / length))
             x, y = place.real, place.imag
             if not (0 <= x < width and 0 <= y < depth):
                 break
-            terrain = terrains[squares[int(y) * width + int(x)]]
+            terrain = terrains[squares[floor(y) * width + floor(x)]]
             cost = inf if terrain.is_water and not can_swim else terrain.mp[way]
             if spent + cost > mp and (spent or way != "infantry" or cost == inf):
                 break

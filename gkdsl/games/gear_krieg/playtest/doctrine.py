@@ -5,66 +5,48 @@ It knows the odds, as a good player does. docs/reference/playtest.md has it in w
 
 from cmath import rect
 from collections.abc import Sequence
-from functools import cache
-from math import acos, ceil
+from dataclasses import dataclass
+from functools import cache, partial
+from math import acos, ceil, floor
 from operator import itemgetter
-from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.target import Men
 from gkdsl.games.gear_krieg.playtest import attacks
 from gkdsl.games.gear_krieg.playtest.attacks import Aim
 from gkdsl.games.gear_krieg.playtest.support import Missions, best_chance_to_call
-from gkdsl.games.gear_krieg.playtest.unit_types import (
-    ARC_MIDDLES,
-    Armament,
-    Choice,
-    Conditions,
-    Losses,
-    UnitType,
-)
-from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay
+from gkdsl.games.gear_krieg.playtest.tactics import NEGLIGIBLE, Tactic, Tactics
+from gkdsl.games.gear_krieg.playtest.umpire import Umpire
+from gkdsl.games.gear_krieg.playtest.unit_types import Choice, Conditions
+from gkdsl.games.gear_krieg.playtest.units import UnitInPlay
 from gkdsl.rules.rulebook import Rulebook
 
-# Fire that kills less than this in a turn is not worth rolling.
-_NEGLIGIBLE = 0.001
-# A risk that every range has, so that a unit does not hang back from a harmless enemy.
-_LEAST_RISK = 0.02
-# An exchange that is this near the best is as good, and is not worth closing for.
-_AS_GOOD = 0.85
 # It does not move on from a shot that is this share of the one that it would close for.
 _WORTH_STAYING = 0.25
 _TARGETS_COMPARED = 3
 _SPOTS_COMPARED = 5
 # Men on foot go after an enemy only if they can be in range after so many moves.
 _MOVES_ON_FOOT = 2
+# Nor do they if they would destroy less than this much TV for each that they lose.
+_HOPELESS_EXCHANGE = 0.2
 # A defender goes no further than about this from his objective, in MU.
 _LEASH = 8
 # A vehicle that is this many MU ahead of the main body waits for it.
 _TOO_FAR_AHEAD = 3
 # Passengers get out before an enemy would have this many kills a turn on their vehicle.
 _DANGER = 0.5
-_CONTACT = 0.3
+# In MU: how near it goes for contact, how far inside the objective's edge, and to unload.
+_CONTACT, _WELL_INSIDE, _ARRIVED = 0.3, 1.5, 2
 _CALLERS = 3
-
-
-class Tactic(NamedTuple):
-    """How a unit fights one type of enemy."""
-
-    # The TV that it would destroy in a turn, at each range. Out of reach, nearer is better.
-    values: list[float]
-    range: int  # that it closes to
-    kills: float  # a turn, there
-    least_range: int
-    speed: str  # at which it fights there
-    facing: complex  # that brings its best weapon to bear, for an enemy along the real axis
+# What a place that a vehicle cannot easily leave counts for, in points of cover.
+_BAD_GOING = -5
 
 
 Ranking = list[tuple[float, UnitInPlay, Tactic]]
-# Where a unit goes, if anywhere, how it faces, and any enemy that it has stopped for.
-Order = tuple[complex | None, complex, UnitInPlay | None]
+# Where a unit goes, if anywhere, how it faces, and any shot that it has stopped for.
+Order = tuple[complex | None, complex | None, Aim | None]
 
 
-class Orders(NamedTuple):
+@dataclass(slots=True)
+class Orders:
     """What holds for a whole side in a turn."""
 
     objective: complex
@@ -78,53 +60,16 @@ class Orders(NamedTuple):
 class Doctrine:
     def __init__(self, rules: Rulebook, conditions: Conditions) -> None:
         figures = {name: float(it.value) for name, it in rules.coefficients("playtest").items()}
-        self._effective, self.good_shot = figures["effective_fire"], figures["good_shot"]
-        self._radius = figures["objective_radius"]
-        self._conditions, self.tactic = conditions, cache(self._find_tactic)
-
-    def _find_tactic(self, ours: UnitType, armament: Armament, enemy: UnitType) -> Tactic:
-        """Of the ranges at which its fire tells, the one where it has the best of the exchange."""
-        ranges, theirs = sorted(set(armament.alike_range)), enemy.armament(Losses())
-        kills = {start: _kills(armament, "stationary", start, ours, enemy, 0) for start in ranges}
-        if (best := max(kills.values())) < _NEGLIGIBLE:
-            return Tactic([0.0] * len(armament.alike_range), 0, 0, 0, "stationary", 1)
-        values = [
-            (kills[start] + _NEGLIGIBLE * best / (distance + 10)) * (enemy.price or 1)
-            for distance, start in enumerate(armament.alike_range)
-        ]
-        enough = min(self._effective, best / 2)
-        ends = {start: distance for distance, start in enumerate(armament.alike_range)}
-        speeds = {"stationary": 0}
-        if ours.has_facing and ours.mp > 1:
-            speeds |= {"half": ours.mp // 2, "combat": ours.mp}
-        options = []
-        # It goes into contact only if it can do little from anywhere else.
-        apart = [end for start, end in ends.items() if end and kills[start] >= enough]
-        for distance in apart or [0]:
-            for speed, moved in speeds.items():
-                dealt = _kills(armament, speed, distance, ours, enemy, 0)
-                taken = _kills(theirs, "stationary", distance, enemy, ours, moved)
-                if dealt >= enough:
-                    options.append((dealt / (taken + _LEAST_RISK), distance, speed, dealt))
-        most = max(exchange for exchange, *_ in options)
-        _, distance, speed, dealt = max(
-            (one for one in options if one[0] >= _AS_GOOD * most), key=itemgetter(1, 0)
-        )
-        least = min(start for start in ranges if kills[start] >= enough)
-        arc = max(
-            sorted(ours.arcs, key=[*ARC_MIDDLES].index),
-            key=lambda arc: _kills(armament, speed, distance, ours, enemy, 0, frozenset([arc])),
-        )
-        return Tactic(values, distance, dealt, least, speed, ARC_MIDDLES[arc].conjugate())
+        self.good_shot, self.objective_radius = figures["good_shot"], figures["objective_radius"]
+        self._turns = conditions.turns
+        self._tactics = cache(partial(Tactics, figures["effective_fire"]))
 
     def ranking(self, unit: UnitInPlay, enemies: Sequence[UnitInPlay]) -> Ranking:
         """The enemies that it can hurt, from the one that it would gain most by firing at."""
-        place, ours, armament, found = unit.place, unit.type, unit.basic_armament, []
-        last = tactic = None
+        place, tactics, found = unit.place, self._tactics(unit.type, unit.basic_armament), []
         for enemy in enemies:
-            if not (tactic and enemy.type is last):
-                tactic, last = self.tactic(ours, armament, enemy.type), enemy.type
-            if value := tactic.values[int(abs(enemy.place - place) + 0.5)]:
+            tactic = tactics[enemy.type]
+            if value := tactic.values[floor(abs(enemy.place - place) + 0.5)]:
                 found.append((value * enemy.frailty, enemy, tactic))
         found.sort(key=_first, reverse=True)
         return found
@@ -132,18 +77,28 @@ class Doctrine:
     def target(self, unit: UnitInPlay, ranking: Ranking, speed: str, umpire: Umpire) -> Aim | None:
         """The best of the first few that it can see and hit."""
         best, most, compared, place = None, 0.0, 0, unit.place
-        for _, enemy, tactic in ranking:
-            at_best = tactic.values[int(abs(enemy.place - place) + 0.5)] * enemy.frailty
-            if at_best <= most or at_best <= _NEGLIGIBLE * enemy.type.price or enemy.is_out:
+        for at_best, enemy, tactic in ranking:
+            if unit.moved:
+                at_best = tactic.values[floor(abs(enemy.place - place) + 0.5)] * enemy.frailty
+            if at_best <= most or at_best <= NEGLIGIBLE * enemy.type.price or enemy.is_out:
                 continue
             aim = attacks.aim(unit, enemy, speed, umpire)
-            if aim and aim.kills >= _NEGLIGIBLE:
+            if aim and aim.kills >= NEGLIGIBLE:
                 riding = enemy.passengers.type.price if enemy.passengers else 0
                 if (value := aim.kills * (enemy.type.price + riding or 1)) > most:
                     best, most = aim, value
                 if (compared := compared + 1) == _TARGETS_COMPARED:
                     break
         return best
+
+    def reaction(self, unit: UnitInPlay, mover: UnitInPlay, umpire: Umpire) -> Aim | None:
+        """A good shot at an enemy who has just moved."""
+        values = self._tactics(unit.type, unit.basic_armament)[mover.type].values
+        at_best = values[floor(abs(mover.place - unit.place) + 0.5)] * mover.frailty
+        if at_best < self.good_shot * mover.type.price:
+            return None
+        aim = attacks.aim(unit, mover, unit.speed, umpire)
+        return aim if aim and aim.kills >= max(self.good_shot, NEGLIGIBLE) else None
 
     def best_actions(self, aim: Aim) -> int:
         """The number to declare next turn: what would have been best for this shot."""
@@ -154,7 +109,7 @@ class Doctrine:
 
     def is_worth_firing(self, turn: int, choice: Choice, kills: float) -> bool:
         """Ammunition that would not last the game is kept for a good shot."""
-        uses_left = choice.often * (self._conditions.turns - turn + 1)
+        uses_left = choice.often * (self._turns - turn + 1)
         return kills >= self.good_shot if choice.ammo * uses_left > 1 else kills > 0
 
     def callers(self, units: Sequence[UnitInPlay]) -> list[UnitInPlay]:
@@ -171,34 +126,40 @@ class Doctrine:
     def order(self, unit: UnitInPlay, ranking: Ranking, orders: Orders, umpire: Umpire) -> Order:
         mp, place = unit.mp, unit.place
         quarry, tactic = ranking[0][1:] if ranking else (None, None)
-        facing = _facing(unit, quarry, tactic) if quarry and tactic else unit.facing
+        facing = _facing(unit, quarry, tactic) if quarry and tactic else None
         if not mp or unit.pins:
             return None, facing, None
         if unit.passengers or not unit.armament.shots:
             return unit.station, facing, None
-        moves = ceil(max(0, abs(orders.objective - place) - self._radius + 1) / mp)
-        turns_left = self._conditions.turns - umpire.turn + 1
+        moves = ceil(max(0, abs(orders.objective - place) - self.objective_radius + 1) / mp)
+        turns_left = self._turns - umpire.turn + 1
         if moves <= turns_left <= moves + 1 and not (orders.is_held and moves):
             way = place - orders.objective
-            inside = orders.objective + way / abs(way) * (self._radius - 1.5) if moves else None
+            inside = (
+                orders.objective + way / abs(way) * (self.objective_radius - _WELL_INSIDE)
+                if moves
+                else None
+            )
             return inside, facing, None
         if unit is orders.observer or unit.is_dug_in or (orders.is_defending and orders.is_unhurt):
             return None, facing, None
         if not (quarry and tactic):
             return unit.station, facing, None
         distance = abs(quarry.place - place)
-        if distance <= 2 * tactic.range + 0.5 and not unit.is_at_top_speed:
+        is_ready = bool(unit.preparing)  # a move would waste what it has spent on a weapon
+        if (distance <= 2 * tactic.range + 0.5 or is_ready) and not unit.is_at_top_speed:
             aim = self.target(unit, ranking, tactic.speed, umpire)
-            its = aim and self.tactic(unit.type, unit.basic_armament, aim.enemy.type)
-            if aim and its and aim.kills >= _WORTH_STAYING * its.kills:
+            its = aim and self._tactics(unit.type, unit.basic_armament)[aim.enemy.type]
+            if aim and its and (is_ready or aim.kills >= _WORTH_STAYING * its.kills):
                 goal = self._hold_range(unit, aim.enemy, its, umpire)
-                return goal, _facing(unit, aim.enemy, its), aim.enemy
+                return goal, _facing(unit, aim.enemy, its), aim
         if orders.is_defending and abs(quarry.place - orders.objective) > tactic.range + _LEASH:
             return None, facing, None
         is_ahead = abs(orders.objective - place) < orders.main_body - _TOO_FAR_AHEAD
         if is_ahead and unit.type.has_facing and not orders.is_defending:
             return None, facing, None
-        if not unit.type.has_facing and distance > tactic.range + _MOVES_ON_FOOT * mp:
+        is_too_far = distance > tactic.range + _MOVES_ON_FOOT * mp
+        if not unit.type.has_facing and (is_too_far or tactic.exchange < _HOPELESS_EXCHANGE):
             return unit.station, facing, None
         return self._approach(unit, quarry, tactic, umpire), facing, None
 
@@ -236,14 +197,17 @@ class Doctrine:
         is_far = goal is not None and abs(goal - unit.place) >= 2 * unit.top + unit.mp
         return is_far and not unit.passengers
 
-    def should_unload(self, unit: UnitInPlay, enemies: Sequence[UnitInPlay]) -> bool:
-        """When it has arrived or been hurt, or when another move would put it in danger."""
-        if abs(unit.station - unit.place) < 2 or not (unit.is_unhurt and unit.mp):
+    def should_unload(
+        self, unit: UnitInPlay, enemies: Sequence[UnitInPlay], umpire: Umpire
+    ) -> bool:
+        """When it has arrived, been hurt or been slower than walking, or is seen and in danger."""
+        is_slow = not unit.mp or (unit.passengers and unit.moved < unit.passengers.mp)
+        if is_slow or abs(unit.station - unit.place) < _ARRIVED or not unit.is_unhurt:
             return True
         for enemy in enemies:
-            values = self.tactic(enemy.type, enemy.basic_armament, unit.type).values
+            values = self._tactics(enemy.type, enemy.basic_armament)[unit.type].values
             value = values[max(0, round(abs(enemy.place - unit.place)) - unit.mp)]
-            if value >= _DANGER * (unit.type.price or 1):
+            if value >= _DANGER * (unit.type.price or 1) and attacks.is_seen(enemy, unit, umpire):
                 return True
         return False
 
@@ -255,36 +219,27 @@ class Doctrine:
         total = sum([price * abs(place - objective) for price, place in able])
         return total / sum([price for price, _ in able]) if able else 0
 
-    def spot(self, middle: complex, spread: complex, watched: complex, umpire: Umpire) -> complex:
-        """A place near the middle that has cover, and a view of the place that is watched."""
+    def spot(
+        self, middle: complex, spread: complex, watched: complex, umpire: Umpire, way: str = ""
+    ) -> complex:
+        """A place near the middle that has cover, and a view of the place that is watched.
+
+        A vehicle that must move off in that `way` avoids bad going.
+        """
         field, random, found = umpire.field, umpire.random, []
         goal = field.square(field.on_land(watched))
         for _ in range(_SPOTS_COMPARED):
             offset = complex((2 * random() - 1) * spread.real, (2 * random() - 1) * spread.imag)
-            square = field.square(place := field.on_land(middle + offset))
-            found.append((field.terrain(square).obscurement - field.between(square, goal), place))
+            terrain = field.terrain(square := field.square(place := field.on_land(middle + offset)))
+            cover = _BAD_GOING if way and way in terrain.dangerous_for else terrain.obscurement
+            found.append((cover - field.between(square, goal), place))
         return max(found, key=_first)[1]
 
 
 _first = itemgetter(0)
 
 
-def _kills(
-    armament: Armament,
-    speed: str,
-    distance: int,
-    ours: UnitType,
-    enemy: UnitType,
-    moved: int,
-    arcs: frozenset[str] | None = None,
-) -> float:
-    """Its kills a turn on a fresh enemy's front, with its best number of actions."""
-    men = len(enemy.body.tracks) if isinstance(enemy.body, Men) else 0
-    exposure, alike = enemy.exposure("front", moved, (0, men)), armament.alike_range[distance]
-    salvos = armament.salvos(speed, alike, enemy.is_infantry, arcs or ours.arcs, 0)
-    return max([exposure[salvo] for salvo in salvos])
-
-
-def _facing(unit: UnitInPlay, enemy: UnitInPlay, tactic: Tactic) -> complex:
+def _facing(unit: UnitInPlay, enemy: UnitInPlay, tactic: Tactic) -> complex | None:
+    """In contact, facing does not count."""
     look = enemy.place - unit.place
-    return look / abs(look) * tactic.facing if look else unit.facing
+    return look / abs(look) * tactic.facing if abs(look) >= 0.5 else None

@@ -1,6 +1,7 @@
 """Two armies that are ready to play. It deals each game its table, its mission and its units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil, floor, hypot, sqrt
 from random import Random
 
@@ -14,10 +15,13 @@ from gkdsl.games.gear_krieg.playtest.battlefield import (
     terrain_shares,
 )
 from gkdsl.games.gear_krieg.playtest.doctrine import Doctrine
-from gkdsl.games.gear_krieg.playtest.engagement import Engagement, GameRules, Player
+from gkdsl.games.gear_krieg.playtest.engagement import Engagement
+from gkdsl.games.gear_krieg.playtest.player import Player
 from gkdsl.games.gear_krieg.playtest.support import Missions, SupportType
-from gkdsl.games.gear_krieg.playtest.unit_types import Conditions
-from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay
+from gkdsl.games.gear_krieg.playtest.umpire import Umpire
+from gkdsl.games.gear_krieg.playtest.unit_types import Conditions, UnitType
+from gkdsl.games.gear_krieg.playtest.units import UnitInPlay
+from gkdsl.games.gear_krieg.playtest.victory import Victory
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
 from gkdsl.games.gear_krieg.scenarios.tables import word_for
 from gkdsl.games.interface import Scope
@@ -25,7 +29,7 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.playtest import SIDES, ContingentTally, GameResult, PlaytestSettings, Replay
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import a, choices
+from gkdsl.model.wording import a, choices, listed
 
 # Each with its title, and the side that defends.
 _MISSIONS = {
@@ -75,20 +79,39 @@ class GearKriegMatch:
         self.round, self._terrain = len(self._order), terrain_shares(scope.rules, settings.terrain)
         self.setting = f"{words['terrain'][settings.terrain]}, {_LIGHT[settings.light].lower()}"
         self._size = int(figures["width"]), int(figures["depth"])
+        self._table = lru_cache(maxsize=1)(self._lay_table)
         longest = ceil(hypot(*self._size))
         conditions = Conditions(
             scope.once(KillRates), settings.turns, settings.light, mean_mp(self._terrain), longest
         )
         self._armies = make_armies(sides, conditions, scope)
         self.armies = [army.summary for army in self._armies]
-        self.notes = [*dict.fromkeys([*self.notes, *self._armies[0].notes, *self._armies[1].notes])]
+        for side, army in enumerate(self._armies):
+            self.notes += [*army.notes, *self._held_back(side, army)]
+        self.notes = [*dict.fromkeys(self.notes)]
         self._doctrine = Doctrine(scope.rules, conditions)
-        self._rules = GameRules(
+        self._recovery = int(figures["recovery"])
+        self._victory = Victory(
             int(figures["objective_radius"]),
             float(figures["objective_value"]),
             float(figures["draw_margin"]),
-            int(figures["recovery"]),
         )
+
+    def _held_back(self, side: int, army: Army) -> Iterator[str]:
+        """What keeps its units from the fight, which would otherwise pass for a wrong price."""
+        must_advance = any(_MISSIONS[mission][1] != side for mission in self._order)
+        on_their_own = {line.contingent for line in army.lines if line.carrier is None}
+        for number, type_ in enumerate(army.types):
+            if not (isinstance(type_, UnitType) and type_.has_facing):
+                continue
+            name = type_.unit.name
+            barred = [
+                it.name for it, share in self._terrain if share and it.mp[type_.way] > type_.mp
+            ]
+            if type_.mp and barred:
+                yield f"{name} has too few MP to enter {listed(barred)} at Combat speed."
+            elif not type_.mp and must_advance and number in on_their_own:
+                yield f"{name} cannot move, so it stays at the table's edge unless it defends."
 
     def _of_scenario(
         self, scenario: Unit, given: PlaytestSettings, scope: Scope
@@ -119,20 +142,21 @@ class GearKriegMatch:
         return self._play(seed, number, ratio, keeps_a_log=False)[0]
 
     def replay(self, seed: int, number: int) -> Replay:
-        result, game, umpire = self._play(seed, number, 1, keeps_a_log=True)
+        result, outcome, game, umpire = self._play(seed, number, 1, keeps_a_log=True)
         title = (
             f"{self.missions[result.mission]}, with A from the {'south' if number % 2 else 'north'}"
         )
-        terrain, radius = umpire.field.names(), self._rules.objective_radius
-        return Replay(
-            number, title, game.outcome, terrain, game.objective, radius, game.turns, LOOKS
-        )
+        terrain, radius = umpire.field.names(), self._victory.objective_radius
+        return Replay(number, title, outcome, terrain, game.objective, radius, game.turns, LOOKS)
+
+    def _lay_table(self, seed: int, number: int) -> Battlefield:
+        return Battlefield(*self._size, self._terrain, Random(f"table {seed} {number}"))
 
     def _play(
         self, seed: int, number: int, ratio: float, keeps_a_log: bool
-    ) -> tuple[GameResult, Engagement, Umpire]:
+    ) -> tuple[GameResult, str, Engagement, Umpire]:
         """Games count from 1. Each table is used twice, and the sides swap edges."""
-        field = Battlefield(*self._size, self._terrain, Random(f"table {seed} {(number + 1) // 2}"))
+        field = self._table(seed, (number + 1) // 2)
         umpire = Umpire(
             field, Random(f"dice {seed} {number}"), self.settings.turns or 0, keeps_a_log
         )
@@ -142,11 +166,12 @@ class GearKriegMatch:
             edge = field.depth if (number + side) % 2 == 0 else 0
             scale = sqrt(ratio) if side == 0 else 1 / sqrt(ratio)
             players.append(_player(army, scale, side, edge, tallies[-1], umpire))
-        game = Engagement(players, _MISSIONS[mission][1], self._rules, self._doctrine, umpire)
-        winner = game.play()
+        game = Engagement(players, _MISSIONS[mission][1], self._recovery, self._doctrine, umpire)
+        game.play()
+        winner, outcome = self._victory.decide(players, game.objective)
         for unit in (unit for player in players for unit in player.units):
             unit.tally.survived += not unit.is_out
-        return GameResult(mission, winner, umpire.turn, tallies), game, umpire
+        return GameResult(mission, winner, umpire.turn, tallies), outcome, game, umpire
 
 
 def _chosen(given: str | None, setting: str, options: dict[str, dict[str, str]]) -> str | None:

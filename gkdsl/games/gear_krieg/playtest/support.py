@@ -2,7 +2,7 @@
 
 from cmath import rect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf, tau
@@ -13,8 +13,9 @@ from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
 from gkdsl.games.gear_krieg.combat.target import Target
 from gkdsl.games.gear_krieg.playtest import attacks
+from gkdsl.games.gear_krieg.playtest.umpire import Umpire, shown, thrown
 from gkdsl.games.gear_krieg.playtest.unit_types import UnitType
-from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay, shown, thrown
+from gkdsl.games.gear_krieg.playtest.units import UnitInPlay
 from gkdsl.model.cost import MissingFigure
 from gkdsl.model.playtest import ContingentTally, LineOfFire
 
@@ -22,6 +23,8 @@ from gkdsl.model.playtest import ContingentTally, LineOfFire
 _DANGER_CLOSE = 2
 _MOST_RANGING_SHOTS = 8
 _RUN_WIDTH = 1
+# A fumbled call moves the aim by this many MU for each pip of a die.
+_FUMBLED_CALL = 2
 
 
 class SupportType:
@@ -119,13 +122,15 @@ class Support:
             if type_ not in self._called
             and self._ready[type_] <= turn <= umpire.turns - type_.delay
         }
-        seen = [enemy for enemy in enemies if free and attacks.is_seen(caller, enemy, umpire)]
         for type_, tally in free.items():
-            if enemy := _best_target(type_, seen, friends, least / (chance or 1)):
+            targets = _targets(type_, enemies, friends, least / (chance or 1))
+            if enemy := next((it for it in targets if attacks.is_seen(caller, it, umpire)), None):
                 what = f"calls {type_.shot.name} on {enemy}" if umpire.is_logging else ""
                 margin = umpire.test(caller, what, roll, threshold)
                 if margin is None and type_.is_battery:
-                    error = _scatter(2 * umpire.dice.randint(1, 6), umpire)
+                    face = umpire.dice.randint(1, 6)
+                    umpire.note(f"    It fires all the same, {_FUMBLED_CALL} × [{face}] MU wide.")
+                    error = _scatter(_FUMBLED_CALL * face, umpire)
                 elif (margin or 0) > 0:
                     error = 0j
                 else:
@@ -180,12 +185,14 @@ class Support:
             place += _scatter(off, umpire)
         source, did_harm = complex(place.real, self._edge), False
         for unit in (one for one in everyone if abs(one.place - place) < type_.radius + 0.5):
-            side = unit.sector(source)[1]
+            side = unit.side_toward(source)
             target = unit.exposure(side).target
             faces, defense = ([], 0) if off else dice.throw(target.roll, umpire.random)
             # Where it has come down is known, so it is not for the result to say.
             result = dice.result_of(total, defense, shell._replace(radius=inf, full_radius=inf))
-            rolled = "" if off else f", defends with {thrown(faces, target.roll, defense)},"
+            rolled = (
+                "" if off else f", defends with {attacks.defended(unit, side, faces, defense)},"
+            )
             umpire.note(f"  {unit} is under it{rolled} and takes MoS {result.margin}.")
             credit = ContingentTally() if unit.side == self._side else strike.tally
             did_harm |= unit.suffer(
@@ -200,7 +207,7 @@ class Support:
         under = [unit for unit in enemies if abs(unit.place.imag - over.imag) <= _RUN_WIDTH]
         for unit in sorted(under, key=lambda unit: abs(unit.place - over))[: type_.shot.ammo]:
             if roll := type_.roll(unit.type.is_infantry, 0, unit.cover):
-                side = unit.sector(unit.place - 1)[1]
+                side = unit.side_toward(unit.place - 1)
                 terms = attacks.modifiers(
                     type_.attacker(unit.type.is_infantry, 0, unit.cover), type_.shot
                 )
@@ -210,19 +217,20 @@ class Support:
                 umpire.fire.append(LineOfFire(self._side, over.imag * 1j, unit.place, did_harm))
 
 
-def _best_target(
-    type_: SupportType, seen: Sequence[UnitInPlay], friends: Sequence[UnitInPlay], least: float
-) -> UnitInPlay | None:
-    """Shells are only for an enemy who has stood still."""
-    best = None
-    for enemy in seen:
-        value = type_.kills(enemy.exposure("front").target) * (enemy.type.price or 1)
-        is_fit = not type_.is_battery or (
-            enemy.turns_still and _is_safe(type_, enemy.place, friends)
-        )
-        if value > least and is_fit:
-            best, least = enemy, value
-    return best
+def _targets(
+    type_: SupportType, enemies: Sequence[UnitInPlay], friends: Sequence[UnitInPlay], least: float
+) -> Iterator[UnitInPlay]:
+    """Those worth more than `least`, from the best. Shells are for an enemy who has stood still."""
+    values = {
+        enemy: type_.kills(enemy.exposure("front").target) * (enemy.type.price or 1)
+        for enemy in enemies
+        if enemy.turns_still or not type_.is_battery
+    }
+    for enemy in sorted(values, key=values.__getitem__, reverse=True):
+        if values[enemy] > least and (
+            not type_.is_battery or _is_safe(type_, enemy.place, friends)
+        ):
+            yield enemy
 
 
 def _is_safe(type_: SupportType, place: complex, friends: Sequence[UnitInPlay]) -> bool:

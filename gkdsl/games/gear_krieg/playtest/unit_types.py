@@ -3,10 +3,12 @@
 Everything here is worked out once, and then serves every game.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from cmath import phase
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from math import ceil
+from itertools import compress
+from math import ceil, degrees, floor, tau
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots, spotting, target, volleys
@@ -28,7 +30,10 @@ from gkdsl.model.numbers import known_sum
 Troops = Vehicle | Gun | Squad | Hero
 # The direction of each arc's middle, for a unit that faces along the real axis.
 ARC_MIDDLES = {"T": 1, "F": 1, "FF": 1, "L": 1j, "Rt": -1j, "Rr": -1}
-SECTORS = 24
+_SECTORS = 24
+_SECTORS_A_RADIAN = _SECTORS / tau
+# How many degrees from straight ahead the front ends, and then the flank (assumed).
+_FRONT, _FLANK = 90, 150
 _WAYS = {None: "infantry", "walk": "walker", "ground": "ground"}
 
 
@@ -54,7 +59,8 @@ class Losses(NamedTuple):
     spent: frozenset[str] = frozenset()  # the weapons that are out of ammunition
 
 
-class Choice(NamedTuple):
+@dataclass(slots=True)
+class Choice:
     """A volley, with its rolls as they now stand, and how often in a turn it can be used."""
 
     volley: Volley
@@ -75,47 +81,55 @@ class Salvo:
 class Exposure(dict[Salvo, float]):
     """A unit as a target, from one side. It has the kills a turn of each salvo at it."""
 
+    __slots__ = ("_best_first", "_rates", "target")
+
     def __init__(self, found: Target, rates: RatesAgainst) -> None:
-        self.target, self.rates = found, rates
+        self.target, self._rates = found, rates
+        self._best_first: dict[Salvo, list[list[tuple[float, Choice]]]] = {}
 
     def __missing__(self, salvo: Salvo) -> float:
-        self[salvo] = kills = max(map(self.kills, salvo.plans), default=0.0)
+        self[salvo] = kills = max(map(self._kills, salvo.plans), default=0.0)
         return kills
 
-    def kills(self, teams: list[list[Choice]]) -> float:
-        total, rates = 0.0, self.rates
+    def _kills(self, teams: list[list[Choice]]) -> float:
+        total, rates = 0.0, self._rates
         for team in teams:
             best = 0.0
-            for _, attacks, often, _ in team:
+            for choice in team:
                 kills = 0.0
-                for attack in attacks:
-                    kills += rates[attack] * often
+                for attack in choice.attacks:
+                    kills += rates[attack] * choice.often
                 if kills > best:
                     best = kills
             total += best
         return total
 
+    def best_first(self, salvo: Salvo) -> list[list[tuple[float, Choice]]]:
+        """Each team's choices in the best plan, with their kills, from the best for an action."""
+        if salvo not in self._best_first:
+            self._best_first[salvo] = [
+                sorted(
+                    [(sum([self._rates[one] for one in it.attacks]), it) for it in team],
+                    key=lambda pair: -pair[0] / pair[1].volley.actions,
+                )
+                for team in max(salvo.plans, key=self._kills)
+            ]
+        return self._best_first[salvo]
+
 
 class Armament:
     """The weapons that a unit has left."""
 
-    def __init__(self, attacker: Attacker, every: Sequence[Shot], conditions: Conditions) -> None:
+    def __init__(self, attacker: Attacker, every: Sequence[Shot], rates: KillRates) -> None:
         self.shots, self.actions = every, attacker.actions
-        self._attacker, self._rates = attacker, conditions.rates
+        self._attacker, self._rates = attacker, rates
         self.salvos, self._plans = cache(self._find_salvos), cache(self._find_plans)
-        # Ranges that put every shot in the same bands share their sums, as the first of them.
-        firsts: dict[object, int] = {}
-        self.alike_range = [
-            firsts.setdefault(tuple(map(self._band_at(distance), every)), distance)
-            for distance in range(conditions.longest + 1)
-        ]
 
-    def _band_at(self, distance: int) -> Callable[[Shot], shots.RangeBand | None]:
-        def band(shot: Shot) -> shots.RangeBand | None:
-            found = shots.band_at(shot, distance, self._attacker.situation, self._rates.tables)
-            return None if found and found.name == shots.ARTILLERY else found
-
-        return band
+    def bands(self, distance: int) -> tuple[shots.RangeBand | None, ...]:
+        """That of each shot, if it can be fired directly at that range."""
+        situation, tables = self._attacker.situation, self._rates.tables
+        found = (shots.band_at(shot, distance, situation, tables) for shot in self.shots)
+        return tuple([None if band and band.name == shots.ARTILLERY else band for band in found])
 
     def _find_plans(
         self, speed: str, distance: int, on_infantry: bool, actions: int
@@ -123,7 +137,7 @@ class Armament:
         situation = self._attacker.situation
         situation = situation._replace(attacker_speed=speed, range=distance, actions=actions)
         attacker = self._attacker._replace(situation=situation, on_infantry=on_infantry)
-        direct = list(filter(self._band_at(distance), self.shots))
+        direct = list(compress(self.shots, self.bands(distance)))
         return attacker, list(volleys.plans(attacker, direct)) if direct else []
 
     def _find_salvos(
@@ -191,21 +205,30 @@ class UnitType:
             for distance in range(conditions.longest + 1)
         ]
         self.arcs = frozenset(shot.arc for shot in self._shots(Losses()))
-        self.sectors = [self._sector(number, self.arcs) for number in range(SECTORS)]
+        self._sectors = [self._find_sector(number, self.arcs) for number in range(_SECTORS)]
         self.armament, self.exposure = cache(self._find_armament), cache(self._find_exposure)
-        self._shared_armament = cache(partial(Armament, conditions=conditions))
+        self._shared_armament = cache(partial(Armament, rates=conditions.rates))
+        # Ranges that put every shot in the same bands share their sums, as the first of them.
+        bands, firsts = self.armament(Losses()).bands, dict[object, int]()
+        self.alike_range = [firsts.setdefault(bands(n), n) for n in range(conditions.longest + 1)]
 
-    def _sector(self, number: int, arcs: frozenset[str]) -> tuple[frozenset[str], str, int]:
-        """For an enemy that way: the arcs that bear, the side that he hits, and its Detection."""
+    def sector(self, way: complex) -> tuple[frozenset[str], str, int]:
+        """The arcs that bear on an enemy, the side that he hits, and what its Detection gains.
+
+        `way` leads to him, with the real axis as straight ahead.
+        """
+        return self._sectors[floor(phase(way) * _SECTORS_A_RADIAN)]
+
+    def _find_sector(self, number: int, arcs: frozenset[str]) -> tuple[frozenset[str], str, int]:
         if not self.has_facing:
             return arcs, "front", 0
-        angle, degrees = (number + 0.5) * 360 / SECTORS, self.tables.table("fire_arcs")
+        angle, widths = (number + 0.5) * 360 / _SECTORS, self.tables.table("fire_arcs")
 
         def off(middle: complex) -> float:
-            return abs((angle - {1: 0, 1j: 90, -1: 180, -1j: 270}[middle] + 180) % 360 - 180)
+            return abs((angle - degrees(phase(middle)) + 180) % 360 - 180)
 
-        able = (a for a in arcs if off(ARC_MIDDLES[a]) <= degrees.cell("degrees", code=a) / 2)
-        side = "front" if off(1) < 90 else "flank" if off(1) < 150 else "rear"
+        able = (a for a in arcs if off(ARC_MIDDLES[a]) <= widths.cell("degrees", code=a) / 2)
+        side = "front" if off(1) < _FRONT else "flank" if off(1) < _FLANK else "rear"
         is_alert = self.combatant.features("improved_rear_defense")
         column = "improved_rear_defense" if is_alert else "modifier"
         return (

@@ -1,68 +1,24 @@
 """A unit on the table, and the damage that it takes."""
 
-from cmath import phase
 from collections.abc import Iterator
-from math import floor, tau
-from random import Random
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat import damage, dice
+from gkdsl.games.gear_krieg.combat import damage
 from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
-from gkdsl.games.gear_krieg.combat.dice import AttackResult, Roll
+from gkdsl.games.gear_krieg.combat.dice import AttackResult
 from gkdsl.games.gear_krieg.combat.systems import HEAVY_COUNTERS, Condition
 from gkdsl.games.gear_krieg.combat.target import Hull, Men
 from gkdsl.games.gear_krieg.combat.volleys import Readiness
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.playtest.battlefield import Battlefield
-from gkdsl.games.gear_krieg.playtest.unit_types import SECTORS, Exposure, Losses, UnitType
+from gkdsl.games.gear_krieg.playtest.umpire import Umpire
+from gkdsl.games.gear_krieg.playtest.unit_types import Exposure, Losses, UnitType
 from gkdsl.games.gear_krieg.vehicles.design import actions_for
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
-from gkdsl.model.numbers import signed
-from gkdsl.model.playtest import ContingentTally, LineOfFire
+from gkdsl.model.playtest import ContingentTally
 from gkdsl.model.wording import counted
 
 # The table's last entry cannot be read. It probably means the tenth man.
 _LAST_TROOPER = 10
-_SECTORS_A_RADIAN = SECTORS / tau
-
-
-class Umpire:
-    """What one game's rules all need: the table, the dice and, in a replay, the log."""
-
-    def __init__(self, field: Battlefield, dice: Random, turns: int, keeps_a_log: bool) -> None:
-        self.field, self.dice, self.random = field, dice, dice.random
-        self.turn, self.turns = 0, turns
-        self.is_logging = keeps_a_log
-        self.log: list[str] = []
-        self.fire: list[LineOfFire] = []
-
-    def note(self, line: str) -> None:
-        """Adds to the log. Where it is called often, ask `is_logging` first, to spare the words."""
-        if self.is_logging:
-            self.log.append(line)
-
-    def test(self, who: object, what: str, roll: Roll, threshold: int) -> int | None:
-        """A roll that must beat a threshold. Gives its margin, or None for a fumble."""
-        faces, total = dice.throw(roll, self.random)
-        if self.is_logging:
-            verdict = "passes" if (total or 0) > threshold else "fails"
-            self.log.append(
-                f"{who} {what}: {thrown(faces, roll, total)} against {threshold}, {verdict}."
-            )
-        return total if total is None else total - threshold
-
-
-def shown(place: complex) -> str:
-    return f"({place.real:.1f}, {place.imag:.1f})"
-
-
-def thrown(faces: list[int], roll: Roll, total: int | None) -> str:
-    if not faces:
-        return str(total)
-    shown = f"[{' '.join(map(str, faces))}]"
-    if total is None:
-        return f"{shown}, a fumble"
-    return f"{shown} {signed(roll.modifier)} = {total}" if roll.modifier else f"{shown} = {total}"
 
 
 class Burning(NamedTuple):
@@ -73,6 +29,14 @@ class Burning(NamedTuple):
 
 
 class UnitInPlay:
+    __slots__ = (
+        "_umpire", "_weapons", "actions", "armament", "basic_armament", "best_actions", "body",
+        "burning", "came_from", "carrier", "cover", "declared", "facing", "frailty",
+        "is_at_top_speed", "is_out", "is_unhurt", "losses", "moved", "mp", "passengers",
+        "pins", "place", "preparing", "readiness", "side", "speed", "square", "station", "strength",
+        "stunned", "tag", "tally", "top", "turns_still", "type", "wear",
+    )  # fmt: skip
+
     def __init__(self, type_: UnitType, side: int, tally: ContingentTally, umpire: Umpire) -> None:
         self.type, self.side, self.tally, self._umpire = type_, side, tally, umpire
         self.tag, self.is_out = "", False
@@ -85,7 +49,8 @@ class UnitInPlay:
         self.passengers: UnitInPlay | None = None
         self.carrier: UnitInPlay | None = None
         self.declared = self.actions = self.best_actions = 1
-        self.readiness, self.preparing = Readiness(), dict[str, int]()
+        self.readiness = Readiness()
+        self.preparing: dict[str, int] = {}  # the actions spent so far on each weapon
         self.pins = self.stunned = 0
         self.burning: Burning | None = None
         self.losses = Losses()
@@ -103,8 +68,9 @@ class UnitInPlay:
         return f"{self.tag} {self.type.unit.name}"
 
     def put(self, place: complex) -> None:
-        self.place, self.square = place, self._umpire.field.square(place)
-        self.cover = self._umpire.field.terrain(self.square).obscurement
+        field = self._umpire.field
+        self.place, self.square = place, field.square(place)
+        self.cover = field.terrain(self.square).obscurement
 
     @property
     def is_dug_in(self) -> bool:
@@ -122,9 +88,8 @@ class UnitInPlay:
         if isinstance(self.body, Men):
             self.wear = 0, self.wear[1]
 
-    def sector(self, place: complex) -> tuple[frozenset[str], str, int]:
-        angle = phase((place - self.place) * self.facing.conjugate())
-        return self.type.sectors[floor(angle * _SECTORS_A_RADIAN)]
+    def side_toward(self, place: complex) -> str:
+        return self.type.sector((place - self.place) / self.facing)[1]
 
     def exposure(self, side: str) -> Exposure:
         return self.type.exposure(side, 0 if self.type.is_infantry else self.moved, self.wear)
@@ -154,6 +119,8 @@ class UnitInPlay:
         self, roll: AttackRoll, hit: AttackResult, side: str, credit: ContingentTally
     ) -> bool:
         """Takes the result of an attack on that side. Returns whether it did any harm."""
+        if hit.margin is None:
+            return False
         target = self.exposure(side).target
         points = damage.damage(roll, hit, target)
         if isinstance(target.body, Hull):
@@ -163,7 +130,8 @@ class UnitInPlay:
                 self._take_wounds(points, roll.hits_everyone, credit)
             if (pins := damage.pins(roll, hit, target)) and not self.is_out:
                 self.pins += pins
-                self._umpire.note(f"    It now has {counted(self.pins, 'Pinned counter')}.")
+                if self._umpire.is_logging:
+                    self._umpire.note(f"    It now has {counted(self.pins, 'Pinned counter')}.")
         later = damage.later_hits(roll, hit) if roll.lingers and hit.is_hit else None
         if later and not (self.burning and self.burning.next_hit > later[0]):
             self.burning = Burning(roll, later[0], side, credit)
@@ -175,10 +143,10 @@ class UnitInPlay:
         self._lose(self.strength, credit)
         self.is_out, credit.kills = True, credit.kills + 1
         self._umpire.note(f"    {self} is out of action.")
-        if self.passengers and is_destroyed:
-            self.passengers.put(self.place)
-            self.passengers.put_out(credit)
-            self.passengers.carrier = self.passengers = None
+        if is_destroyed and (riders := self.passengers):
+            riders.put(self.place)
+            riders.put_out(credit)
+            riders.carrier = self.passengers = None
 
     def _lose(self, share: float, credit: ContingentTally) -> None:
         self.strength -= share
@@ -201,12 +169,14 @@ class UnitInPlay:
             level.effect, level.name, roll.aim, roll.systems_rolls, random
         )
         for face, words in rolled:
-            if face or roll.aim:
+            new = tables.systems.apply(condition, words, random)
+            if self._umpire.is_logging and (face or roll.aim or (new and new != condition)):
                 self._umpire.note(f"    [{face}] {words}." if face else f"    {words}.")
-            if not (new := tables.systems.apply(condition, words, random)):
+            if not new:
                 self.put_out(credit, is_destroyed=level is tables.worst_first[0])
                 return True
-            self._weaken_fire(words, condition, new)
+            if new is not condition or words in tables.fire_effects:
+                self._weaken_fire(words, condition, new)
             condition = new
         lost = damage.armor_lost(level, fresh, self.wear[0])
         self.body, self.wear = condition, (lost, condition.maneuver_lost)

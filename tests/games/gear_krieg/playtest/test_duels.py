@@ -43,7 +43,7 @@ GAMES = 500
 
 
 def stand_apart(monkeypatch, distance, actions):
-    def set_up(self, player):
+    def set_up(player, *_):
         [unit] = player.units
         unit.put(complex(1 + distance * player.side, 16))
         unit.facing, unit.best_actions = (-1 if player.side else 1) + 0j, actions
@@ -51,7 +51,7 @@ def stand_apart(monkeypatch, distance, actions):
     def activate(self, unit, *players, play=Engagement._activate):
         return play(self, unit, *players) if unit.side == 0 else None
 
-    monkeypatch.setattr(Engagement, "_set_up", set_up)
+    monkeypatch.setattr("gkdsl.games.gear_krieg.playtest.engagement.set_up", set_up)
     monkeypatch.setattr(Engagement, "_activate", activate)
     monkeypatch.setattr(Doctrine, "order", lambda _, unit, *rest: (None, unit.facing, None))
     monkeypatch.setattr(Doctrine, "best_actions", lambda *_: actions)

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from math import dist
+from pathlib import Path
 
 import pytest
 
@@ -200,3 +202,87 @@ def test_house_rules_drive_it(tmp_path):
     game = replay("", "panzer_3j", "m4a1_sherman", config=config)
     assert (len(game["turns"]), len(game["terrain"][0])) == (4, 24)
     assert all("Perception +1" in line for line in shots_by(game)) and shots_by(game)
+
+
+def test_a_defense_roll_shows_what_makes_up_its_modifier():
+    lines = log(replay("", "kampfgruppe", "desert_column", terrain="open", mission="attack"))
+    seen = set()
+    for line in lines:
+        if roll := re.search(r"defense \[.*\] ([+-]\d+) = \d+(.*): ", line):
+            terms = re.findall(r"(\w+)(?: \d+ MU)? ([+-]\d+)", roll[2])
+            assert sum(int(number) for _, number in terms) == int(roll[1]), line
+            seen |= {name for name, _ in terms}
+    assert seen >= {"Maneuver", "Moved", "Damage"}
+
+
+def test_top_speed_counts_for_the_turn_in_which_it_is_declared():
+    checked = 0
+    for game in games("", "m4a1_sherman", "panzer_3j", count=2):
+        for turn in game["turns"]:
+            fast = {line.split()[0] for line in turn["log"] if "declares Top" in line}
+            for line in turn["log"]:
+                if " fires " in line and line.split()[0] in fast:
+                    assert "Top speed" in line
+            checked += len(fast)
+    assert checked
+
+
+def test_a_vehicle_rolls_to_leave_dangerous_terrain_and_a_failure_stops_it():
+    seen = Counter()
+    for game in games("", "sdkfz_222", "m8_greyhound", terrain="woodland", count=2):
+        for before, turn in pairwise(game["turns"]):
+            for unit in before["units"]:
+                own = "\n".join(s for s in turn["log"] if s.startswith(unit["tag"] + " "))
+                is_in_woods = game["terrain"][int(unit["y"])][int(unit["x"])] == "Woods"
+                is_on_a_line = unit["x"].is_integer() or unit["y"].is_integer()
+                if " moves " in own and not is_on_a_line:
+                    assert bool(re.search("starts in Woods.*passes", own)) == is_in_woods, own
+                if re.search("starts in.*fails", own):
+                    assert " MP" not in own, own
+                    seen["stuck"] += 1
+                if re.search("crosses.*fails", own):
+                    assert "declares Top" not in own, own
+    assert seen["stuck"]
+
+
+def test_passengers_ride_on_while_no_enemy_can_see_them():
+    text = "force a { units: 3 x pak_38(transport: opel_blitz_3t) }"
+
+    def unloaded_at_once(terrain):
+        game = replay(text, "a", "pak_43", terrain=terrain, turns=1)
+        return sum(" unloads " in line for line in log(game))
+
+    assert unloaded_at_once("open") > unloaded_at_once("urban") == 0
+
+
+def test_the_answer_says_what_keeps_a_unit_from_the_fight():
+    project = gkdsl.Project.from_source("")
+
+    def notes(**settings):
+        return project.playtest("pak_40", "m4a1_sherman", games=1, turns=1, **settings).data()[
+            "notes"
+        ]
+
+    assert notes(mission="defend") == []
+    assert notes(terrain="swamp") == [
+        "7.5cm Pak 40 cannot move, so it stays at the table's edge unless it defends.",
+        "M4A1 Sherman has too few MP to enter Swamp at Combat speed.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["[~, Woods, 0.2]"], "every row needs a battlefield"),
+        (["[Moon, Woods, '?']"], "gives no `share`"),
+        (["[Moon, Woods, 0.9]", "[Moon, Urban, 0.2]"], "add up to more than 1"),
+    ],
+)
+def test_a_projects_own_terrain_must_be_whole(tmp_path, rows, message):
+    bundled = Path(__file__).parents[4] / "cards/gear_krieg/rules/playtest_terrain.yaml"
+    (tmp_path / "rules").mkdir()
+    text = bundled.read_text("utf-8") + "".join(f"  - {row}\n" for row in rows)
+    (tmp_path / "rules" / bundled.name).write_text(text, "utf-8")
+    (tmp_path / "units.gk").write_text(tank())
+    with pytest.raises(gkdsl.SourceError, match=message):
+        gkdsl.Project(tmp_path).playtest("tank", "tank", terrain="moon", games=1)
