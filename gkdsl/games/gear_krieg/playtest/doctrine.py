@@ -125,13 +125,15 @@ class Doctrine:
 
     def order(self, unit: UnitInPlay, ranking: Ranking, orders: Orders, umpire: Umpire) -> Order:
         mp, place = unit.mp, unit.place
-        quarry, tactic = ranking[0][1:] if ranking else (None, None)
+        _, quarry, tactic = ranking[0] if ranking else (0, None, None)
         facing = _facing(unit, quarry, tactic) if quarry and tactic else None
         if not mp or unit.pins:
             return None, facing, None
         if unit.passengers or not unit.armament.shots:
             return unit.station, facing, None
-        moves = ceil(max(0, abs(orders.objective - place) - self.objective_radius + 1) / mp)
+        to_objective = abs(orders.objective - place)
+        outside = to_objective - self.objective_radius + 1
+        moves = ceil(outside / mp) if outside > 0 else 0
         turns_left = self._turns - umpire.turn + 1
         if moves <= turns_left <= moves + 1 and not (orders.is_held and moves):
             way = place - orders.objective
@@ -155,7 +157,7 @@ class Doctrine:
                 return goal, _facing(unit, aim.enemy, its), aim
         if orders.is_defending and abs(quarry.place - orders.objective) > tactic.range + _LEASH:
             return None, facing, None
-        is_ahead = abs(orders.objective - place) < orders.main_body - _TOO_FAR_AHEAD
+        is_ahead = to_objective < orders.main_body - _TOO_FAR_AHEAD
         if is_ahead and unit.type.has_facing and not orders.is_defending:
             return None, facing, None
         is_too_far = distance > tactic.range + _MOVES_ON_FOOT * mp
