@@ -98,14 +98,16 @@ worth:
   turns: {value: 6, mark: assumed}  # How long ammunition must last.
   least_risk: {value: 0.002, mark: assumed}  # The chance each turn of being lost to something else.
 
-# How often a fight is at each range, in MU.
+# How often a fight is at each range, in MU. What is marked `fitted` is how far a vehicle is from its
+# nearest enemy in playtests, by `python -m benchmarks.playtest ranges`.
 worth_ranges:
-  at_0: {value: 1, mark: assumed}
-  at_2: {value: 3, mark: assumed}
-  at_4: {value: 4, mark: assumed}
-  at_7: {value: 4, mark: assumed}
-  at_11: {value: 4, mark: assumed}
-  at_18: {value: 4, mark: assumed}
+  at_0: {value: 0.2, mark: assumed}  # Vehicles hardly ever touch, but men with charges must.
+  at_2: {value: 1, mark: fitted}
+  at_4: {value: 1.4, mark: fitted}
+  at_7: {value: 3.6, mark: fitted}
+  at_11: {value: 6.4, mark: fitted}
+  at_18: {value: 6, mark: fitted}
+  at_24: {value: 1.4, mark: fitted}
 
 # How often the enemy is in each direction.
 worth_arcs:
