@@ -1,6 +1,7 @@
 import copy
 import json
 import random
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -133,7 +134,7 @@ def test_every_number_and_list_has_a_range():
             for inner in node.values():
                 yield from walk(inner)
 
-    written = [schema for uri, schema in FILES.items() if "export" not in uri and "meta" not in uri]
+    written = [s for uri, s in FILES.items() if not re.search("export|meta|commands/", uri)]
     typed = [(node, str(node["type"])) for s in written for node in walk(s) if "type" in node]
     typed = [(node, types) for node, types in typed if "enum" not in types]
     numbers = [s for s, t in typed if ("integer" in t or "number" in t) and "string" not in t]

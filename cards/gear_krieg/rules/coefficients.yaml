@@ -150,168 +150,168 @@ towed_gun:
 # The `combat` formula for vehicles. What is marked `fitted` here and in its ten tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
-  scale: {value: 1.46, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  scale: {value: 1.33, mark: fitted}  # Multiplies the square root of firepower × endurance.
   haywire: {value: 1, mark: fitted}  # Multiplies what a hit on a vehicle scores.
-  lingering: {value: 0.344, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  lingering: {value: 0.352, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
-  immobile: {value: 0.601, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
+  immobile: {value: 0.603, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
   hits_only_when_still: {value: -6, mark: assumed}  # Such a vehicle keeps the whole aim factor up to this modifier.
   least_still_defense: {value: -3, mark: assumed}  # The worst defense modifier that counts against an enemy who is advancing.
   one_crewman: {value: 0.913, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
-  one_weapon: {value: 0.932, mark: fitted}  # The same, for one that has only one weapon to lose.
-  other_risks: {value: 0.08, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+  one_weapon: {value: 0.934, mark: fitted}  # The same, for one that has only one weapon to lose.
+  other_risks: {value: 0.093, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
 
 # How well a shot at a vehicle is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
 aim_factor:
-  minus_8: {value: 0.014, mark: fitted}
-  minus_7: {value: 0.126, mark: fitted}
-  minus_6: {value: 0.359, mark: fitted}
-  minus_5: {value: 0.683, mark: fitted}
-  minus_4: {value: 0.971, mark: fitted}
-  minus_3: {value: 1.29, mark: fitted}
-  minus_2: {value: 1.47, mark: fitted}
-  minus_1: {value: 1.63, mark: fitted}
-  plus_0: {value: 1.73, mark: fitted}
-  plus_1: {value: 1.73, mark: fitted}
-  plus_2: {value: 1.73, mark: fitted}
-  plus_3: {value: 1.73, mark: fitted}
-  plus_4: {value: 1.77, mark: fitted}
-  plus_5: {value: 1.77, mark: fitted}
-  plus_6: {value: 1.77, mark: fitted}
-  plus_7: {value: 1.78, mark: fitted}
+  minus_8: {value: 0.016, mark: fitted}
+  minus_7: {value: 0.171, mark: fitted}
+  minus_6: {value: 0.411, mark: fitted}
+  minus_5: {value: 0.758, mark: fitted}
+  minus_4: {value: 1.07, mark: fitted}
+  minus_3: {value: 1.5, mark: fitted}
+  minus_2: {value: 1.66, mark: fitted}
+  minus_1: {value: 1.79, mark: fitted}
+  plus_0: {value: 1.97, mark: fitted}
+  plus_1: {value: 1.97, mark: fitted}
+  plus_2: {value: 1.97, mark: fitted}
+  plus_3: {value: 1.97, mark: fitted}
+  plus_4: {value: 2.03, mark: fitted}
+  plus_5: {value: 2.03, mark: fitted}
+  plus_6: {value: 2.03, mark: fitted}
+  plus_7: {value: 2.04, mark: fitted}
 
 # Roughly a hit's Margin of Success, by the same modifier.
 hit_margin:
-  minus_8: {value: 0.754, mark: fitted}
-  minus_7: {value: 0.978, mark: fitted}
-  minus_6: {value: 1.32, mark: fitted}
+  minus_8: {value: 0.696, mark: fitted}
+  minus_7: {value: 0.877, mark: fitted}
+  minus_6: {value: 1.34, mark: fitted}
   minus_5: {value: 1.89, mark: fitted}
-  minus_4: {value: 2.58, mark: fitted}
-  minus_3: {value: 3.25, mark: fitted}
-  minus_2: {value: 3.92, mark: fitted}
-  minus_1: {value: 5.3, mark: fitted}
-  plus_0: {value: 6.32, mark: fitted}
-  plus_1: {value: 7.13, mark: fitted}
-  plus_2: {value: 8.51, mark: fitted}
-  plus_3: {value: 10, mark: fitted}
-  plus_4: {value: 10.6, mark: fitted}
-  plus_5: {value: 10.8, mark: fitted}
-  plus_6: {value: 11.8, mark: fitted}
-  plus_7: {value: 13.3, mark: fitted}
+  minus_4: {value: 2.57, mark: fitted}
+  minus_3: {value: 3.11, mark: fitted}
+  minus_2: {value: 4, mark: fitted}
+  minus_1: {value: 5.34, mark: fitted}
+  plus_0: {value: 6.14, mark: fitted}
+  plus_1: {value: 7, mark: fitted}
+  plus_2: {value: 8.15, mark: fitted}
+  plus_3: {value: 9.41, mark: fitted}
+  plus_4: {value: 10, mark: fitted}
+  plus_5: {value: 10, mark: fitted}
+  plus_6: {value: 10.9, mark: fitted}
+  plus_7: {value: 12.4, mark: fitted}
 
 # The aim factor for a shot at infantry. Below the first row it is that row's, since men can fumble.
 aim_at_infantry:
-  minus_8: {value: 0.03, mark: fitted}
-  minus_7: {value: 0.03, mark: fitted}
-  minus_6: {value: 0.038, mark: fitted}
-  minus_5: {value: 0.08, mark: fitted}
-  minus_4: {value: 0.19, mark: fitted}
-  minus_3: {value: 0.289, mark: fitted}
-  minus_2: {value: 0.77, mark: fitted}
-  minus_1: {value: 0.805, mark: fitted}
-  plus_0: {value: 1.18, mark: fitted}
-  plus_1: {value: 2.25, mark: fitted}
-  plus_2: {value: 2.99, mark: fitted}
-  plus_3: {value: 2.99, mark: fitted}
-  plus_4: {value: 3.13, mark: fitted}
-  plus_5: {value: 3.2, mark: fitted}
-  plus_6: {value: 3.32, mark: fitted}
-  plus_7: {value: 3.48, mark: fitted}
+  minus_8: {value: 0.036, mark: fitted}
+  minus_7: {value: 0.036, mark: fitted}
+  minus_6: {value: 0.044, mark: fitted}
+  minus_5: {value: 0.094, mark: fitted}
+  minus_4: {value: 0.201, mark: fitted}
+  minus_3: {value: 0.329, mark: fitted}
+  minus_2: {value: 0.899, mark: fitted}
+  minus_1: {value: 0.934, mark: fitted}
+  plus_0: {value: 1.5, mark: fitted}
+  plus_1: {value: 2.88, mark: fitted}
+  plus_2: {value: 3.56, mark: fitted}
+  plus_3: {value: 3.56, mark: fitted}
+  plus_4: {value: 3.73, mark: fitted}
+  plus_5: {value: 3.75, mark: fitted}
+  plus_6: {value: 3.88, mark: fitted}
+  plus_7: {value: 4.07, mark: fitted}
 
 # The margin of a hit on infantry.
 margin_on_infantry:
   minus_9: {value: 0, mark: rule}  # No roll of two dice is above 0.
-  minus_8: {value: 0.036, mark: fitted}
-  minus_7: {value: 0.086, mark: fitted}
+  minus_8: {value: 0.034, mark: fitted}
+  minus_7: {value: 0.084, mark: fitted}
   minus_6: {value: 0.33, mark: fitted}
-  minus_5: {value: 0.647, mark: fitted}
-  minus_4: {value: 0.813, mark: fitted}
-  minus_3: {value: 1.47, mark: fitted}
-  minus_2: {value: 2.74, mark: fitted}
-  minus_1: {value: 2.74, mark: fitted}
-  plus_0: {value: 2.8, mark: fitted}
-  plus_1: {value: 3.28, mark: fitted}
-  plus_2: {value: 4.63, mark: fitted}
-  plus_3: {value: 6.21, mark: fitted}
-  plus_4: {value: 6.68, mark: fitted}
-  plus_5: {value: 8.13, mark: fitted}
-  plus_6: {value: 9.67, mark: fitted}
-  plus_7: {value: 10.3, mark: fitted}
+  minus_5: {value: 0.682, mark: fitted}
+  minus_4: {value: 0.815, mark: fitted}
+  minus_3: {value: 1.51, mark: fitted}
+  minus_2: {value: 2.56, mark: fitted}
+  minus_1: {value: 2.57, mark: fitted}
+  plus_0: {value: 2.77, mark: fitted}
+  plus_1: {value: 3.39, mark: fitted}
+  plus_2: {value: 4.91, mark: fitted}
+  plus_3: {value: 6.53, mark: fitted}
+  plus_4: {value: 7.09, mark: fitted}
+  plus_5: {value: 8.62, mark: fitted}
+  plus_6: {value: 10.3, mark: fitted}
+  plus_7: {value: 10.9, mark: fitted}
 
 # What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
 damage_to_vehicles:
   at_2: {value: 0, mark: assumed}
-  at_5: {value: 0.565, mark: fitted}
-  at_10: {value: 8.87, mark: fitted}
-  at_15: {value: 19.6, mark: fitted}
-  at_20: {value: 32.4, mark: fitted}
-  at_30: {value: 63.4, mark: fitted}
-  at_45: {value: 106, mark: fitted}
-  at_60: {value: 146, mark: fitted}
-  at_90: {value: 169, mark: fitted}
-  at_130: {value: 188, mark: fitted}
+  at_5: {value: 0.687, mark: fitted}
+  at_10: {value: 9.85, mark: fitted}
+  at_15: {value: 22.1, mark: fitted}
+  at_20: {value: 36.8, mark: fitted}
+  at_30: {value: 71.5, mark: fitted}
+  at_45: {value: 119, mark: fitted}
+  at_60: {value: 159, mark: fitted}
+  at_90: {value: 192, mark: fitted}
+  at_130: {value: 209, mark: fitted}
 
 # The same, for a hit on infantry.
 damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_10: {value: 7.15, mark: fitted}
-  at_25: {value: 21.2, mark: fitted}
-  at_45: {value: 34.3, mark: fitted}
+  at_10: {value: 8.03, mark: fitted}
+  at_25: {value: 23.7, mark: fitted}
+  at_45: {value: 34.5, mark: fitted}
 
 # The same, for a weapon with AE and AI, which hits every man.
 area_damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_1: {value: 11.2, mark: fitted}
-  at_3: {value: 23.9, mark: fitted}
-  at_6: {value: 33.5, mark: fitted}
-  at_12: {value: 41.2, mark: fitted}
-  at_25: {value: 41.2, mark: fitted}
+  at_1: {value: 11.8, mark: fitted}
+  at_3: {value: 25.7, mark: fitted}
+  at_6: {value: 35.1, mark: fitted}
+  at_12: {value: 43.1, mark: fitted}
+  at_25: {value: 43.1, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:
-  at_1: {value: 45.3, mark: fitted}
-  at_2: {value: 44.1, mark: fitted}
-  at_4: {value: 35.1, mark: fitted}
-  at_6: {value: 25.7, mark: fitted}
-  at_8: {value: 19.2, mark: fitted}
-  at_11: {value: 11, mark: fitted}
-  at_14: {value: 6.8, mark: fitted}
-  at_18: {value: 3.44, mark: fitted}
-  at_23: {value: 1.67, mark: fitted}
-  at_30: {value: 0.634, mark: fitted}
-  at_40: {value: 0.161, mark: fitted}
-  at_60: {value: 0.005, mark: fitted}
+  at_1: {value: 42.2, mark: fitted}
+  at_2: {value: 40.7, mark: fitted}
+  at_4: {value: 31.1, mark: fitted}
+  at_6: {value: 21.7, mark: fitted}
+  at_8: {value: 15.7, mark: fitted}
+  at_11: {value: 8.75, mark: fitted}
+  at_14: {value: 5.25, mark: fitted}
+  at_18: {value: 2.58, mark: fitted}
+  at_23: {value: 1.22, mark: fitted}
+  at_30: {value: 0.433, mark: fitted}
+  at_40: {value: 0.102, mark: fitted}
+  at_60: {value: 0.003, mark: fitted}
   at_100: {value: 0, mark: assumed}
 
 # What that risk is multiplied by, by the modifier to its defense.
 defense_exposure:
-  minus_7: {value: 1.48, mark: fitted}
-  minus_6: {value: 1.48, mark: fitted}
-  minus_5: {value: 1.36, mark: fitted}
-  minus_4: {value: 1.15, mark: fitted}
-  minus_3: {value: 0.878, mark: fitted}
-  minus_2: {value: 0.69, mark: fitted}
-  minus_1: {value: 0.457, mark: fitted}
-  plus_0: {value: 0.316, mark: fitted}
-  plus_1: {value: 0.22, mark: fitted}
-  plus_2: {value: 0.157, mark: fitted}
-  plus_3: {value: 0.092, mark: fitted}
-  plus_4: {value: 0.03, mark: fitted}
+  minus_7: {value: 1.38, mark: fitted}
+  minus_6: {value: 1.36, mark: fitted}
+  minus_5: {value: 1.24, mark: fitted}
+  minus_4: {value: 1.01, mark: fitted}
+  minus_3: {value: 0.681, mark: fitted}
+  minus_2: {value: 0.491, mark: fitted}
+  minus_1: {value: 0.312, mark: fitted}
+  plus_0: {value: 0.196, mark: fitted}
+  plus_1: {value: 0.128, mark: fitted}
+  plus_2: {value: 0.096, mark: fitted}
+  plus_3: {value: 0.055, mark: fitted}
+  plus_4: {value: 0.018, mark: fitted}
 
 # What its armor is multiplied by first, by the same modifier: a good defense leaves less margin.
 defense_protection:
-  minus_7: {value: 0.958, mark: fitted}
-  minus_6: {value: 0.961, mark: fitted}
-  minus_5: {value: 0.986, mark: fitted}
-  minus_4: {value: 1.02, mark: fitted}
-  minus_3: {value: 1.13, mark: fitted}
-  minus_2: {value: 1.24, mark: fitted}
+  minus_7: {value: 0.967, mark: fitted}
+  minus_6: {value: 0.967, mark: fitted}
+  minus_5: {value: 0.994, mark: fitted}
+  minus_4: {value: 1.03, mark: fitted}
+  minus_3: {value: 1.14, mark: fitted}
+  minus_2: {value: 1.22, mark: fitted}
   minus_1: {value: 1.27, mark: fitted}
-  plus_0: {value: 1.36, mark: fitted}
-  plus_1: {value: 1.78, mark: fitted}
-  plus_2: {value: 1.78, mark: fitted}
-  plus_3: {value: 2.36, mark: fitted}
-  plus_4: {value: 2.6, mark: fitted}
+  plus_0: {value: 1.32, mark: fitted}
+  plus_1: {value: 1.82, mark: fitted}
+  plus_2: {value: 1.82, mark: fitted}
+  plus_3: {value: 2.33, mark: fitted}
+  plus_4: {value: 2.56, mark: fitted}
 
 # What the `combat` formula adds for all that a fight leaves out.
 vehicle_extras:
