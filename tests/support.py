@@ -21,7 +21,7 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared folder is not here")
 
 # The estimate of `tank()`. It rests on fitted coefficients, so no test repeats the figure.
-TANK_TV = 41
+TANK_TV = 38
 # A gkdsl.yaml that prices vehicles by the sum, under which `tank()` costs 33.
 SILHOUETTE = "gear_krieg:\n  vehicle_formula: silhouette\n"
 

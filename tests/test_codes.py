@@ -131,6 +131,7 @@ CASES = {
     "cost-differs": source(SQUAD % ("rifle", "printed_tv: 99"), "audit"),
     "no-cost": source(tank(), "explain", "germany"),
     "no-odds": source(tank(), "odds", "germany", "tank"),
+    "no-playtest": source(tank(), "playtest", "germany", "tank"),
     "bad-sheet": sheet(HEADER),
     "bad-cell": sheet(f"{HEADER}\nA,9,many,-3,-2,12,4/7,200"),
     "bad-export": ({"a.json": "[]"}, ("diff", "a.json", "a.json")),

@@ -356,7 +356,7 @@ class Balance(NamedTuple):
         meaning = f"It is the {self.catalog.game.points} at which a unit breaks even against these:"
         paragraphs = Paragraph((meaning, " ", panel, ".")), Paragraph("It leaves out:")
         blocks = *paragraphs, model.Bullets(self.valuer.leaves_out)
-        return ReportSection("Worth is a model, not play-testing", blocks, "model", collapsed=True)
+        return ReportSection("Worth is a model of duels", blocks, "model", collapsed=True)
 
 
 def unit_balance(catalog: Catalog, unit: Unit) -> UnitBalance | None:
