@@ -19,6 +19,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglo
 SLOW_PAGES = {
     "balance.md",
     "campaigns.md",
+    "playtest.md",
     "checking-prices.md",
     "designing.md",
     "forces.md",

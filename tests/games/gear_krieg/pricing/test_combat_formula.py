@@ -3,6 +3,7 @@
 import random
 from copy import deepcopy
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor, prod, sqrt
 from statistics import median
 
@@ -209,12 +210,15 @@ def test_a_variant_of_a_trait_or_perk_is_priced_and_fights_as_its_original(desk)
         "decreased_maneuver": ("flaw", "flaws", "{}(2)"),
         "inefficient_controls": ("flaw", "flaws", "{}"),
     }
-    source = tank("plain")
+    accurate = partial(tank, fire_control="0")  # so that a second action is worth taking
+    source = accurate("plain")
     for id_, (kind, field, line) in cases.items():
         source += record(f"{kind} my_{id_} extends {id_}") + record(
             f"{kind} our_{id_} extends my_{id_}"
         )
-        source += "".join(tank(name, **{field: line.format(name)}) for name in (id_, f"our_{id_}"))
+        source += "".join(
+            accurate(name, **{field: line.format(name)}) for name in (id_, f"our_{id_}")
+        )
     assert desk.codes(source) == []
     units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
     for id_ in cases:
