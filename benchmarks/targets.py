@@ -57,7 +57,8 @@ class Targets:
     def rows(self) -> list[Row]:
         return [
             *(self.balance, self.calibrate, self.odds, self.kit, self.tts, self.png, self.books),
-            *(self.campaign, self.keystrokes, self.variants, self.check, self.no_slower),
+            *(self.campaign, self.keystrokes, self.variants, self.check, self.playtest),
+            self.no_slower,
         ]
 
     @cached_property
@@ -155,6 +156,15 @@ class Targets:
         by_hand = partial(measure_once, [sys.executable, "-c", _BY_HAND, schema, data])
         work = "1,000 vehicles: PyYAML's C loader with a jsonschema of types alone, then check"
         yield compare(work, by_hand, _check(1000), 0.8, 5 * self._rounds)
+
+    def playtest(self) -> Iterator[bool]:
+        forces = "force a { units: 9 x m4a1_sherman }\nforce b { units: 14 x panzer_3j }\n"
+        file = saved("forces/a.gk", forces)
+        balance = partial(measure_once, [*self._release, "balance", "--library", file], "tiger_e")
+        for name, sides in (("tanks", "a b"), ("all arms", "kampfgruppe desert_column")):
+            line: Command = [*GKDSL, "playtest", *sides.split(), file, "--games", "1000"]
+            work = f"The release's balance --library, then 1,000 games of 500 TV of {name}"
+            yield compare(work, balance, partial(measure_once, line, "1000 games"), 4, self._rounds)
 
     def no_slower(self) -> Iterator[bool]:
         line, rounds = ("check", saved_units(1)), 5 * self._rounds

@@ -5,6 +5,7 @@ To add one, work out the answer in `reports/`, and wrap it in a `Result` as `sho
 
 import builtins
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from fractions import Fraction
 from math import inf
 from pathlib import Path
@@ -279,17 +280,23 @@ class Project(ProjectBound):
         replay: int | None = None,
     ) -> results.Playtest:
         """Plays two forces or units against each other, or else the two sides of one scenario."""
+        from gkdsl.api.workers import Recipe, on_several_cores
         from gkdsl.model.playtest import PlaytestSettings
         from gkdsl.reports.playtest import play_out, replay_of, start_playtest
 
         if handicap and replay is not None:
             raise ValueError("a replay is of one game, and cannot have a handicap")
-        state, drafts = self._state, drafts_of(self._state, a, b)
+        state, given = self._state, [a] if b is None else [a, b]
+        drafts = drafts_of(state, *given)
         with state.checked(drafts) as (workspace, problems):
-            catalog, sides = find_units(workspace, [a] if b is None else [a, b], priced=False)
+            catalog, sides = find_units(workspace, given, priced=False)
             settings = PlaytestSettings(terrain, turns, mission, light)
             found = start_playtest(catalog, sides, settings, games, seed, handicap)
-            found = play_out(found, state.progress) if replay is None else replay_of(found, replay)
+            if replay is not None:
+                return results.Playtest(problems, replay_of(found, replay), drafts, state)
+            recipe = Recipe(state.paths, state.config, list(map(id_of, given)), settings)
+            with on_several_cores(found.series, recipe) if state.uses_every_core else nullcontext():
+                play_out(found, state.progress)
             return results.Playtest(problems, found, drafts, state)
 
     def balance(self, *units: UnitOrId, library: bool = False) -> results.Balance:

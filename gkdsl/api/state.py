@@ -48,12 +48,14 @@ class Drafts(NamedTuple):
 
 
 class ProjectState:
-    """An open project. The command line sets the three attributes below, and a program does not."""
+    """An open project. The command line sets the attributes below, and a program does not."""
 
     # Where every question reports. Otherwise, each has problems of its own.
     problems: Problems | None = None
     # Print settings that win over the project's.
     printing: Mapping[str, Any] = {}
+    # Whether long work may start other processes.
+    uses_every_core = False
     # What a message calls the argument that sets a field.
     argument_name: Callable[[str], str] = str
 

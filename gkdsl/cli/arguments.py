@@ -101,6 +101,7 @@ def project_state(paths: Sequence[Path], config: Path | None, problems: Problems
     """A command's project, whose questions all report to the command."""
     state = ProjectState(paths, config, console.progress)
     state.problems, state.argument_name = problems, flag_for
+    state.uses_every_core = True
     return state
 
 

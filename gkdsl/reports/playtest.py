@@ -287,13 +287,12 @@ def start_playtest(
     return Playtest(catalog, Series(match, games, index(seed), handicap))
 
 
-def play_out(playtest: Playtest, progress: Callable[[str, int, int], None]) -> Playtest:
+def play_out(playtest: Playtest, progress: Callable[[str, int, int], None]) -> None:
     series = playtest.series
     for done in series.steps:
         # A bar that is drawn for every game would take longer than the games.
         if done % max(1, series.total // 200) == 0 or done == series.total:
             progress("Playing", done, series.total)
-    return playtest
 
 
 def replay_of(playtest: Playtest, number: int) -> Playtest:

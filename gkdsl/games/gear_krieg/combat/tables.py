@@ -49,8 +49,11 @@ class CombatTables:
     @cached_property
     def fire_effects(self) -> dict[str, tuple[str, int]]:
         """What each result of systems damage does to the vehicle's own fire, and by how much."""
-        rows = self.table("systems_damage_to_fire").rows
-        return {row["effect"]: (row["does"], row["amount"] or 0) for row in rows}
+        table = self.table("systems_damage_to_fire")
+        return {
+            words: (table.cell("does", effect=words), table.cell("amount", effect=words))
+            for words in (row["effect"] for row in table.rows)
+        }
 
     def _hit_location(self, face: int) -> tuple[int | None, bool]:
         """The first man who is hit, and whether the count goes down the card."""

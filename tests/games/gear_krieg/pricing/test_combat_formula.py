@@ -32,8 +32,8 @@ def variant(id_, parent, **fields):
 @pytest.mark.slow
 @pytest.mark.parametrize("is_extreme", [False, True])
 def test_designs_that_the_fit_never_saw_cost_about_their_worth(shop, is_extreme):
-    gaps = [one.gap for one in pricing.sample(shop, 80, seed=77, is_extreme=is_extreme)]
-    assert len(gaps) > 70
+    gaps = [one.gap for one in pricing.sample(shop, 300, seed=77, is_extreme=is_extreme)]
+    assert len(gaps) > 280
     assert median(gaps) <= 1.1
     assert sum(gap > 1.5 for gap in gaps) <= len(gaps) / 40
 
