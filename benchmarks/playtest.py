@@ -33,7 +33,7 @@ def handicap(project: gkdsl.Project, a: gkdsl.Unit | str, b: gkdsl.Unit | str) -
 
 
 def shown(ratio: float | None) -> str:
-    return "over 8×" if ratio is None else f"{ratio:.2f}×"
+    return "beyond 8× or ⅛" if ratio is None else f"{ratio:.2f}×"
 
 
 def vehicles(project: gkdsl.Project, seed: int) -> None:
