@@ -150,6 +150,7 @@ class ReferencePanel:
         # Worth is in a vehicle's points. The book prices men on another scale.
         even = sum(performances[unit].even_price for unit in vehicles)
         self._scale = sum(self.panel[unit] for unit in vehicles) / (even or 1)
+        self._on_infantry = median(performances[unit].on_infantry for unit in vehicles)
         self._damage = geometric_mean([s.damage for s in own if s.damage] or [1])
         self._risk = geometric_mean(s.risk for s in own)
 
@@ -183,7 +184,9 @@ class ReferencePanel:
         found = self._performance(loads)
         relative = found.damage / self._damage, self._risk / found.risk
         value = found.even_price * self._scale
-        return Worth(value, (), *relative, list(_remarks(found)), loads[0].is_armed)
+        return Worth(
+            value, (), *relative, list(_remarks(found, self._on_infantry)), loads[0].is_armed
+        )
 
     def norm(self, kind: str) -> Norm:
         return self._norms(kind)
@@ -230,9 +233,11 @@ def _fighter(unit: Unit, scope: Scope) -> Fighter | None:
     return Fighter(unit, scope) if isinstance(unit, (Vehicle, Gun, Squad)) else None
 
 
-def _remarks(found: _Performance) -> Iterator[str]:
+def _remarks(found: _Performance, usual_on_infantry: float) -> Iterator[str]:
     if not found.damage:
         yield "It cannot hurt any of the panel."
-    for sort, damage in (("vehicles", found.on_vehicles), ("infantry", found.on_infantry)):
-        if damage < _LITTLE * found.damage:
-            yield f"It can barely hurt {sort}."
+    if found.on_vehicles < _LITTLE * found.damage:
+        yield "It can barely hurt vehicles."
+    # Infantry is a small share of almost any tank's damage, so it must also be less than is usual.
+    if found.on_infantry < min(_LITTLE * found.damage, usual_on_infantry / 2):
+        yield "It can barely hurt infantry."
