@@ -21,7 +21,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, listed
 
 TOO_BIG = "Try a part of it against a part of the enemy."
-# How many of the dearer unit there are, when two units are matched.
+# How many of the more expensive unit there are, when two units are matched.
 _USUAL_NUMBERS = range(6, 13)
 
 
@@ -72,14 +72,14 @@ def _price(side: Unit) -> int:
 
 
 def _evenest_budget(prices: Sequence[int]) -> int:
-    dear, cheap = max(prices), min(prices)
-    most = limits.PLAYTEST_UNITS * cheap // dear // 2
+    costly, cheap = max(prices), min(prices)
+    most = limits.PLAYTEST_UNITS * cheap // costly // 2
     numbers = [number for number in _USUAL_NUMBERS if number <= most] or [max(1, most)]
 
     def gap(budget: int) -> float:
         return round(abs(round(budget / cheap) * cheap / budget - 1), 2)
 
-    return min((number * dear for number in numbers), key=gap)
+    return min((number * costly for number in numbers), key=gap)
 
 
 def _lines_of(force: Force) -> tuple[_Lines, list[str]]:
@@ -87,22 +87,18 @@ def _lines_of(force: Force) -> tuple[_Lines, list[str]]:
     for line, times in each_line(force):
         if not line.unit or line.each is None:
             raise _unplayable(force, line.calculation.missing)
-        if isinstance(line, Purchase):
-            if isinstance(line.unit, (Battery, Aircraft)) and not _is_special(line):
-                lines[Bought(line.unit, line.each, line.basis, quality=line.quality), None, 0] += (
-                    times
-                )
-            else:
-                unused[" with ".join(one.name for one in (line.unit, *line.extras))] += (
-                    times * line.each
-                )
-            continue
-        (unit, _), *by = [(alike.setdefault(it.identity, it), n) for it, n in bought_in(line)]
-        lines[(unit, *by[0]) if by else (unit, None, 0)] += times
+        if not isinstance(line, Purchase):
+            (unit, _), *by = [(alike.setdefault(it.identity, it), n) for it, n in bought_in(line)]
+            lines[(unit, *by[0]) if by else (unit, None, 0)] += times
+        elif isinstance(line.unit, (Battery, Aircraft)) and not _is_special(line):
+            mission = Bought(line.unit, line.each, line.basis, quality=line.quality)
+            lines[mission, None, 0] += times
+        else:
+            name = " with ".join(one.name for one in (line.unit, *line.extras))
+            unused[name] += times * line.each
     things = listed(f"{name} ({price} TV)" for name, price in sorted(unused.items()))
-    return lines, [
-        f"{force.name} pays for what a playtest does not use: {things}."
-    ] if unused else []
+    note = f"{force.name} pays for what a playtest does not use: {things}."
+    return lines, [note] if unused else []
 
 
 def _is_special(mission: Purchase) -> bool:
@@ -117,10 +113,9 @@ def _army(
         numbers[unit] += times
         numbers.update({carrier: times * carriers} if carrier else {})
     if (total := numbers.total()) > limits.PLAYTEST_UNITS:
-        most = f"a playtest takes at most {limits.PLAYTEST_UNITS} a side"
-        raise DiagnosticError(
-            "limit", f"{summary.name} has {total} units, and {most}.", hint=TOO_BIG
-        )
+        most = limits.PLAYTEST_UNITS
+        message = f"{summary.name} has {total} units, and a playtest takes at most {most} a side."
+        raise DiagnosticError("limit", message, hint=TOO_BIG)
     # In a fixed order, so that the order of the list changes no roll.
     order = sorted(numbers, key=lambda one: (-(one.price or 0), repr(one.identity)))
     types = [_type_of(one, conditions, scope) for one in order]

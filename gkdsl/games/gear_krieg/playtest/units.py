@@ -59,6 +59,7 @@ class UnitInPlay:
         self.strength = self.frailty = 1.0
         body = type_.body
         self.body: Condition | Men = body.condition if isinstance(body, Hull) else body
+        # A hull's lost armor and Maneuver, or whether its men are dug in and how many are left.
         self.wear: tuple[int, ...] = (0, 0) if isinstance(body, Hull) else (0, len(body.tracks))
         self._weapons: list[list[int]] = []  # each line's, by their penalties
         if isinstance(unit := type_.unit, Vehicle):
