@@ -34,12 +34,8 @@ def test_mirror_games_are_even(units, terrain):
 @pytest.mark.parametrize("units", slow_except(LISTS[:1], LISTS[:3]))
 def test_twice_the_force_wins_nine_in_ten(units):
     """Unless most of it is guns with nothing to tow them, which cannot take an objective."""
-    assert (
-        play(units, f"{units}, {units}", games=200 if "pak" in units else 40).data()["sides"][1][
-            "win_rate"
-        ]
-        >= 0.9
-    )
+    result = play(units, f"{units}, {units}", games=200 if "pak" in units else 40)
+    assert result.wins[1] >= 0.9 * result.games
 
 
 @pytest.mark.slow
