@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 import shutil
 from pathlib import Path
@@ -86,6 +87,8 @@ def test_the_library_comes_back_the_same(desk, library, library_csv, game):
     assert codes(desk.ok("import", *sheets, "--out", "out.gk")) == []
 
     def comparable(data):
+        # A roster marks a library unit that the project declares again.
+        data = json.loads(json.dumps(data).replace('"Amended"', "null").replace(', Amended"', '"'))
         kinds = {k: v for k, v in data.items() if isinstance(v, dict) and k != "coefficients"}
         records = (
             (k, i, r) for k, of in kinds.items() for i, r in of.items() if isinstance(r, dict)

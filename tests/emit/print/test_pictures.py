@@ -23,7 +23,8 @@ def test_deck_sheets_leave_the_last_cell_free(desk):
     desk.build("".join(record(f"obstacle o{n}", tv=n) for n in range(20)), "--format", "tts")
     for name, count in (("1", 19), ("1-backs", 19), ("2", 1)):
         sheet = Image.open(f"build/tts/gear_krieg-{name}.png")
-        assert (sheet.mode, sheet.width % 5, sheet.height % 4) == ("RGB", 0, 0)
+        assert (sheet.width % 5, sheet.height % 4) == (0, 0)
+        assert sheet.getchannel("A").getextrema() == (255, 255)
         assert 4000 < sheet.width <= 4096
         width, height = sheet.width // 5, sheet.height // 4
         cells = [(n % 5 * width, n // 5 * height) for n in range(20)]
