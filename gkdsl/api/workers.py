@@ -23,7 +23,9 @@ from gkdsl.reports.series import GameToPlay, Series
 
 # In games times units. A process takes about as long to start as to play half of this.
 _WORK_FOR_A_PROCESS = 4000
-_MOST_PROCESSES, _GAMES_AT_A_TIME = 8, 8
+# What it is given at a time. Ctrl-C waits for that to be played.
+_WORK_AT_A_TIME = 400
+_MOST_PROCESSES = 8
 
 
 class Recipe(NamedTuple):
@@ -62,7 +64,7 @@ def on_several_cores(series: Series, recipe: Recipe) -> Iterator[None]:
         """Any game that no worker can play is played here, where its error can be reported."""
         done = 0
         try:
-            size = max(1, min(_GAMES_AT_A_TIME, len(games) // count))
+            size = max(1, min(_WORK_AT_A_TIME // units, len(games) // count))
             for result in pool.map(_play, games, chunksize=size):
                 yield result or next(here([games[done]]))
                 done += 1
