@@ -51,7 +51,7 @@ class Series:
     """The games of one playtest. `steps` plays them, and can be left and taken up again."""
 
     def __init__(self, match: Match, games: int, seed: int, finds_handicap: bool = False) -> None:
-        self.match, self.seed, self.games, self.turns = match, seed, 0, 0
+        self.match, self.seed, self.games = match, seed, 0
         self.outcomes = {mission: Counter[int | None]() for mission in match.missions}
         self.tallies = [[ContingentTally() for _ in army.contingents] for army in match.armies]
         self.handicap: Handicap | None = None
@@ -67,7 +67,7 @@ class Series:
         return sum(outcomes[side] for outcomes in self.outcomes.values())
 
     def add(self, result: GameResult) -> None:
-        self.games, self.turns = self.games + 1, self.turns + result.turns
+        self.games += 1
         self.outcomes[result.mission][result.winner] += 1
         for totals, tallies in zip(self.tallies, result.tallies, strict=True):
             for total, tally in zip(totals, tallies, strict=True):
