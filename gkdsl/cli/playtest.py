@@ -8,6 +8,7 @@ from gkdsl.cli import console
 from gkdsl.cli.arguments import CommandParser, argument_type, open_project, take_id
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.numbers import whole_number
 from gkdsl.model.playtest import PlaytestSettings
 from gkdsl.reports.playtest import GAMES, SEED
 
@@ -64,9 +65,4 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 
 def _up_to(most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= most):
-            raise ValueError(f"expected a whole number from 1 to {most}")
-        return int(text)
-
-    return argument_type(read)
+    return argument_type(partial(whole_number, least=1, most=most))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from gkdsl.model.cost import Basis, MissingFigure
+from gkdsl.model.numbers import whole_number
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
 
@@ -47,10 +48,7 @@ class OddsOption(NamedTuple):
                 raise ValueError(f"expected {listed(self.choices, 'or')}")
             return text.lower()
         if self.most is not None:
-            is_a_number = text.isascii() and text.isdigit() and len(text) < 10
-            if not (is_a_number and self.least <= int(text) <= self.most):
-                raise ValueError(f"expected a whole number from {self.least} to {self.most}")
-            return int(text)
+            return whole_number(text, self.least, self.most)
         if self.repeats:
             return [word for one in texts for word in one.lower().split(",")]
         return text if self.record_kind else True

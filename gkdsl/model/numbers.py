@@ -13,6 +13,13 @@ def exact(value: Exact | str) -> Exact:
     return fraction.numerator if fraction.denominator == 1 else fraction
 
 
+def whole_number(text: str, least: int, most: int) -> int:
+    """A count as it was typed. Raises ValueError with what was expected."""
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and least <= int(text) <= most):
+        raise ValueError(f"expected a whole number from {least} to {most}")
+    return int(text)
+
+
 def ratio(numerator: int, denominator: int) -> Exact:
     """An exact quotient."""
     return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
