@@ -24,9 +24,9 @@ from gkdsl.api.arguments import (
     unknown_word,
 )
 from gkdsl.api.results import AnyPath, Result
-from gkdsl.api.state import Progress, ProjectBound, ProjectState
+from gkdsl.api.state import ProjectBound, ProjectState
 from gkdsl.api.units import Unit, new_unit, own_unit
-from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Progress
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
 from gkdsl.schema import bundle

@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self
 
 from gkdsl import pipeline
 from gkdsl.api.errors import source_error
-from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, DiagnosticList, Problems
+from gkdsl.model.diagnostic import (
+    AlreadyReported,
+    DiagnosticError,
+    DiagnosticList,
+    Problems,
+    Progress,
+)
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from gkdsl.api.drafts import Draft
-
-Progress = Callable[[str, int, int], None]  # the task, how many are done, and of how many
 
 
 class ProjectBound:

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from gkdsl.calibration import results
 from gkdsl.calibration.results import CalibrationResult, FittedCard, by_group
 from gkdsl.model.design import Fitting, Parameter
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.diagnostic import DiagnosticError, Progress
 from gkdsl.model.hints import Action
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
@@ -20,7 +20,6 @@ from gkdsl.workspace.workspace import Workspace
 
 _LEAST_CARDS = 15
 _FOLDS = 10
-Progress = Callable[[str, int, int], None]
 
 
 class TooFewCards(DiagnosticError):

@@ -13,6 +13,7 @@ from gkdsl.games.interface import Game
 from gkdsl.model import limits
 from gkdsl.model.armies import Branch, UnitRoster
 from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.diagnostic import Progress
 from gkdsl.model.events import Handout
 from gkdsl.model.hints import Action, Hint
 from gkdsl.model.layout import Layout
@@ -24,7 +25,6 @@ from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.pictures import Pictures
 
-Progress = Callable[[str, int, int], None]  # the task, how many are done, and of how many
 _Part = TypeVar("_Part", Card, Piece)
 # The most of a card that its picture takes.
 _PICTURE_SHARE = 0.45

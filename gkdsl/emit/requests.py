@@ -5,8 +5,9 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from gkdsl.emit import formats
-from gkdsl.emit.job import Job, Progress
+from gkdsl.emit.job import Job
 from gkdsl.games import GAMES
+from gkdsl.model.diagnostic import Progress
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from gkdsl.model import limits
@@ -11,6 +11,7 @@ from gkdsl.model.hints import Advice, Hint, QuickFix, hint_parts
 from gkdsl.model.span import Span
 
 Severity = Literal["error", "warning", "note"]
+Progress = Callable[[str, int, int], None]  # the task, how many are done, and of how many
 _DETAILS = re.compile(r"`[^`]*`|\S*[A-Z0-9]\S*")
 
 

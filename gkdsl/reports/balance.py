@@ -1,7 +1,7 @@
 """The balance: each unit's price against its worth, and against what is usual for its kind."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import log
 from statistics import StatisticsError, correlation
@@ -9,7 +9,7 @@ from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from gkdsl.model.combat import ChartPoint, Norm, ValuedLine, Valuer, Worth
 from gkdsl.model.cost import shown
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.diagnostic import DiagnosticError, Progress
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted, listed
@@ -387,9 +387,7 @@ def force_balance(catalog: Catalog, force: Unit) -> Balance:
     return Balance(catalog, units, valuer, total)
 
 
-def balance(
-    workspace: Workspace, whole_library: bool, progress: Callable[[str, int, int], None]
-) -> Balance:
+def balance(workspace: Workspace, whole_library: bool, progress: Progress) -> Balance:
     for catalog in workspace.catalogs_or_default:
         if valuer := catalog.valuer:
             units, found = catalog.units_to_review(whole_library), []

@@ -1,13 +1,13 @@
 """The playtest: how often each side wins, and what each sort of unit did."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import index
 from typing import Annotated, NamedTuple, TypedDict
 
 from gkdsl.emit.charts import Chart
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.diagnostic import DiagnosticError, Progress
 from gkdsl.model.playtest import SIDES, Contingent, ContingentTally, PlaytestSettings, Replay
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
@@ -287,7 +287,7 @@ def start_playtest(
     return Playtest(catalog, Series(match, games, index(seed), handicap))
 
 
-def play_out(playtest: Playtest, progress: Callable[[str, int, int], None]) -> None:
+def play_out(playtest: Playtest, progress: Progress) -> None:
     series = playtest.series
     for done in series.steps:
         # A bar that is drawn for every game would take longer than the games.

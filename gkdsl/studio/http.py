@@ -2,13 +2,11 @@
 
 import base64
 import json
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qs, quote, urlencode
 
-from gkdsl.model.diagnostic import DiagnosticError
-
-Progress = Callable[[str, int, int], None]
+from gkdsl.model.diagnostic import DiagnosticError, Progress
 
 
 class Upload(NamedTuple):

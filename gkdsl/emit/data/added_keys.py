@@ -1,10 +1,11 @@
 """The keys that only an export works out: the price at each Quality, rosters and worth."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gkdsl.emit.data.exported_types import BY_QUALITY, ROSTER, WORTH
 from gkdsl.emit.data.rosters import rosters
+from gkdsl.model.diagnostic import Progress
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
 
@@ -13,7 +14,7 @@ def added_keys(
     units: Sequence[Unit],
     catalog: Catalog,
     with_worth: bool = False,
-    progress: Callable[[str, int, int], None] = lambda _task, _done, _total: None,
+    progress: Progress = lambda _task, _done, _total: None,
 ) -> dict[Unit, dict[str, Any]]:
     """Each unit's keys. The earlier army lists get their rosters, if not all can."""
 

@@ -8,10 +8,10 @@ from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any, TypedDict
 
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.diagnostic import DiagnosticError, Progress
 from gkdsl.studio.app import Studio
 from gkdsl.studio.browser import projects
-from gkdsl.studio.http import Progress, Request, Response
+from gkdsl.studio.http import Request, Response
 from gkdsl.studio.render import render_error
 
 
