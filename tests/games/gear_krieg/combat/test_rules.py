@@ -388,3 +388,13 @@ def test_a_heavy_weapon_is_set_up_first_unless_he_has_a_real_gun(odds):
     units = [*heroes]
     slow, quick = (by_turn(odds(f"{id_} paper --turns 2", *units)) for id_ in "ab")
     assert slow == [0, quick[0]] != [0, 0]
+
+
+@pytest.mark.parametrize(("carried", "chance"), [("flamethrower", 1), ("torch", 1), ("rifle", 0)])
+def test_any_hit_fells_the_bearer_of_a_flamethrower_or_its_variant(odds, carried, chance):
+    units = (
+        "weapon torch extends flamethrower\n",
+        record("squad s", troopers=f'"A"({carried})', stamina=20),
+        record("minefield f", damage="x1", vs_vehicles=9, vs_infantry=10, tv=1),
+    )
+    assert by_turn(odds("f s --turns 1", *units)) == near(chance)
