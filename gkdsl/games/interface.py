@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gkdsl.model.design import DesignChange, Fitting
     from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
     from gkdsl.model.playtest import Match, PlaytestSettings
+    from gkdsl.model.suggestions import Changes, Goal
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -248,6 +249,8 @@ class Game:
     sections: Sequence[str] = ()
     # Fields that name records which the unit does not thereby have.
     only_mentions: Sequence[str] = ()
+    # The kinds that `ways_to` can bring to a price.
+    suggested_kinds: Sequence[str] = ()
     # The kinds that are lists of other units.
     army_kinds: Sequence[str] = ()
     # The kinds that are games to play, or records of those that have been played.
@@ -292,6 +295,10 @@ class Game:
     def check(self, record: Record, scope: Scope) -> None:
         """Reports a record's problems. A game may find them without building its whole unit."""
         scope.unit(record.key, Unit)
+
+    def ways_to(self, goal: "Goal", unit: Unit, scope: Scope) -> "Sequence[Changes]":
+        """A few different ways to meet a goal, from the best, or else the nearest way."""
+        return ()
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         """A unit's cards. Parts such as weapons have none."""
