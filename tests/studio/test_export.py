@@ -38,10 +38,47 @@ def test_a_download_is_what_the_command_writes(desk, studio, name):
     desk.ok("build", "--format", name)
     answer, files = studio.post("/export", {"format": name}), built()
     if len(files) > 1:
-        assert (answer.note("download"), unzipped(answer)) == (f"gear_krieg-{name}.zip", files)
+        assert (answer.note("download"), unzipped(answer)) == (f"trials-{name}.zip", files)
     else:
         [(path, content)] = files.items()
-        assert (answer.note("download"), answer.response.body) == (Path(path).name, content)
+        is_the_games = name in ("blank", "reference", "python")
+        file = Path(path).name.replace("gear_krieg", "gear_krieg" if is_the_games else "trials")
+        assert (answer.note("download"), answer.response.body) == (file, content)
+
+
+@pytest.mark.parametrize(
+    ("fields", "file"),
+    [
+        ([("only", TIGER)], "tiger_e.json"),
+        ([("only", TIGER), ("only", "gear_krieg:vehicle:tank")], "tiger_e-and-1-more.json"),
+        ([("which", "all"), ("game", "krieg_ist_mist")], "trials-krieg_ist_mist-library.json"),
+    ],
+)
+def test_a_download_is_named_for_what_it_holds(studio, fields, file):
+    assert studio.post("/export", [("format", "json"), *fields]).note("download") == file
+
+
+def test_each_force_and_campaign_is_offered_as_it_would_be_printed_alone(desk, studio):
+    desk.write("cards/b.gk", FORCE + "campaign war extends road_to_the_pass")
+    studio.app.files_changed(set())
+    offered = studio.get("/export").page.xpath("//button[@name='handouts']/@value")
+    assert offered == ["gear_krieg:force:band", "gear_krieg:campaign:war"]
+    answer = studio.post("/export", {"which": "own", "only": TIGER, "handouts": offered[0]})
+    desk.ok("build", "--format", "pdf", "--only", "band")
+    assert answer.note("download") == "band.pdf"
+    assert answer.response.body == built()["gear_krieg.pdf"]
+
+
+@pytest.mark.parametrize("choice", ["which=own", "which=all", "which=ticked&game=krieg_ist_mist"])
+def test_ticks_outlast_another_choice(studio, choice):
+    form = studio.get(f"/export?only={TIGER}&{choice}").page.get_element_by_id("export")
+    assert [value for name, value in form.form_values() if name == "only"] == [TIGER]
+
+
+def test_a_card_that_does_not_fit_the_paper_is_not_saved_as_the_default(studio):
+    answer = studio.post("/export/settings", {"paper": "letter", "card": "280x100"})
+    assert "does not fit on Letter" in answer.text
+    assert Path("gkdsl.yaml").read_text() == "name: Trials\n"
 
 
 def test_choices_lie_over_the_projects_settings_as_flags_do(desk, studio):
@@ -193,7 +230,7 @@ def test_printing_in_a_browser(desk, served, tab):
         tab.get_by_role("button", name="Download the cards").click()
     desk.ok("build", "--format", "pdf", "--only", "tiger_e", "--copies", 3)
     assert Path(saved.value.path()).read_bytes() == built()["gear_krieg.pdf"]
-    expect(tab.locator("#export .notes")).to_contain_text("Downloaded gear_krieg.pdf")
+    expect(tab.locator("#export .notes")).to_contain_text("Downloaded tiger_e.pdf")
     tab.reload()
     expect(tab.locator("#sample")).to_contain_text("3 cards")
     tab.get_by_role("button", name="Make these the default").click()

@@ -7,7 +7,7 @@ from typing import Any
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Problems
-from gkdsl.model.layout import CARD_SIZES
+from gkdsl.model.layout import CARD_SIZES, Layout
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
 from gkdsl.studio.http import ActionResult, Request, Response, address
@@ -40,7 +40,7 @@ def _selection(
     session: Session, request: Request, with_records: bool = True
 ) -> tuple[Catalog, str, list[Unit]]:
     """The game, which of its units are meant, and those units."""
-    only = list(dict.fromkeys(request.fields.get("only", ())))
+    only = _ticks(request)
     game = only[0].partition(":")[0] if only else session.default_game
     catalog = session.catalog(request, game)
     which = request.one_of("which", ["ticked" if only else "own", "own", "ticked", "all"])
@@ -48,10 +48,14 @@ def _selection(
         return catalog, which, []
     if which != "ticked":
         return catalog, which, catalog.own_units if which == "own" else catalog.all_units()
-    # What has been deleted since, or is another game's, is no longer ticked.
+    # What has been deleted since, or is another game's, is not printed.
     named = (one for id_ in only for one in catalog.names.named(id_.rpartition(":")[2]))
     known = {full_id(catalog, one.key): one.key for one in named if one.kind}
     return catalog, which, [catalog.unit(known[id_], Unit) for id_ in only if id_ in known]
+
+
+def _ticks(request: Request) -> list[str]:
+    return list(dict.fromkeys(request.fields.get("only", ())))
 
 
 def _saved_settings(session: Session) -> dict[str, str]:
@@ -96,6 +100,8 @@ def show(session: Session, request: Request) -> Response:
     catalog, which, units = _selection(session, request)
     texts = _typed_settings(session, request)
     candidates = catalog.all_units() if which == "ticked" else []
+    listed = {full_id(catalog, unit.record.key) for unit in candidates}
+    with_handouts = (*catalog.game.army_kinds, *catalog.game.event_kinds)
     return render(
         "export",
         session,
@@ -103,6 +109,8 @@ def show(session: Session, request: Request) -> Response:
         which=which,
         units=units,
         candidates=sorted(candidates, key=lambda unit: not unit.record.layer.is_project),
+        other_ticks=[id_ for id_ in _ticks(request) if id_ not in listed],
+        with_handouts=[unit for unit in catalog.own_units if unit.kind in with_handouts],
         labels=_LABELS,
         texts=texts,
         is_saved=texts == _saved_settings(session),
@@ -117,20 +125,28 @@ def show(session: Session, request: Request) -> Response:
 
 def sample(session: Session, request: Request) -> Response:
     """The first card as it will print, and how many there are."""
-    from gkdsl.typeset.imposition import grid_for
-
     errors = DiagnosticList()
     with errors.catching():
         job = _job(session, request)
         layout, pictures, per_page = job.layout, [], 0
         if job.cards:
-            per_page = grid_for(layout.card, layout, layout.duplex == "fold").capacity
+            per_page = _cards_per_page(layout)
             pictures = session.card_renderer.pictures([job.cards[0][1]], layout, back=False)[:1]
         return render("export_sample", session, job=job, pictures=pictures, per_page=per_page)
     return render_problems(session, errors.all, "")
 
 
+def _cards_per_page(layout: Layout) -> int:
+    """Raises if a card does not fit on the paper."""
+    from gkdsl.typeset.imposition import grid_for
+
+    return grid_for(layout.card, layout, layout.duplex == "fold").capacity
+
+
 def download(session: Session, request: Request) -> Response:
+    if one := request.get("handouts"):
+        chosen = {"which": ["ticked"], "only": [one], "format": ["pdf"]}
+        request = request._replace(fields={**request.fields, **chosen})
     name = request.one_of("format", formats.FORMATS)
     problems, outputs = Problems(), dict[str, bytes]()
     needs_all = _selection(session, request)[1] != "ticked" and formats.need_records([name])
@@ -145,10 +161,26 @@ def download(session: Session, request: Request) -> Response:
         return render_blocking_errors(session, problems)
     if problems.failed or not outputs:
         return render_problems(session, new, "Nothing was downloaded.")._replace(status=422)
+    stem = _file_stem(session, job, request.get("which") == "all") if job.units else job.game.id
     if len(outputs) > 1:
-        return _download(session, f"{job.game.id}-{name}.zip", files.zipped(outputs), new)
+        return _download(session, f"{stem}-{name}.zip", files.zipped(outputs), new)
     [(path, content)] = outputs.items()
-    return _download(session, PurePosixPath(path).name, content, new)
+    file = PurePosixPath(path).name
+    # A script imports the Python tables by the game's name.
+    if file.startswith(job.game.id) and name != "python":
+        file = stem + file.removeprefix(job.game.id)
+    return _download(session, file, content, new)
+
+
+def _file_stem(session: Session, job: Job, with_library: bool) -> str:
+    """Says what a download holds, since a browser keeps them all in one folder."""
+    if job.units_are_named:
+        first, *others = job.units
+        return f"{first.id}-and-{len(others)}-more" if others else first.id
+    words = [id_from(session.title, "project")] if session.has_project else []
+    if with_library or len(session.workspace.catalogs) > 1:
+        words.append(job.game.id)
+    return "-".join([*words, "library"] if with_library else words)
 
 
 def download_project(session: Session, _request: Request) -> Response:
@@ -168,7 +200,7 @@ def _download(
 
 def save_settings(session: Session, request: Request) -> ActionResult:
     own, texts = session.workspace.project.settings, _typed_settings(session, request)
-    _parse_settings(texts)
+    _cards_per_page(requests.make_layout(session.workspace, _parse_settings(texts)))
     path = own.file or own.folder / settings.NAME
     # Settings that have a mistake are not read at all.
     if path.exists() and not (own.document and (own.data or not own.document.data)):
