@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from gkdsl.calibration.results import marks_in
@@ -26,12 +26,35 @@ Status = Literal["matches", "differs", "erratum", "estimate", "not_computable"]
 # Whether the formula was fitted to a card. A calibration may or may not have been.
 Sample = Literal["in_sample", "out_of_sample", "calibrated"]
 _OVER_THE_LIBRARY = Layer(1, Path())
-_TITLES: dict[Status, str] = {
-    "matches": "Costs that match the rules",
-    "differs": "Costs that differ from the rules",
-    "erratum": "Costs that differ, with an erratum",
-    "estimate": "Estimates",
-    "not_computable": "Costs that cannot be computed, and what each lacks",
+# A printed cost that is so many times higher or lower than expected may be a misprint.
+_SUSPECT_FACTOR = 2
+# With so many estimates of a kind, what is expected allows for how far out they all are.
+_ENOUGH_FOR_A_TREND = 5
+_Group = Status | Literal["suspect"]
+# Each group's title, and what the headline says of one cost and of several.
+_GROUPS: dict[_Group, tuple[str, str, str]] = {
+    "suspect": ("Costs that may be misprints", "may be a misprint", "may be misprints"),
+    "differs": (
+        "Costs that differ from the rules",
+        "differs from the rules",
+        "differ from the rules",
+    ),
+    "estimate": (
+        "Estimates, worst first",
+        "is set against an estimate",
+        "are set against estimates",
+    ),
+    "erratum": ("Costs that differ, with an erratum", "has an erratum", "have an erratum"),
+    "matches": ("Costs that match the rules", "matches the rules", "match the rules"),
+    "not_computable": (
+        "Costs that cannot be computed, and what each lacks",
+        "cannot be computed",
+        "cannot be computed",
+    ),
+}
+_ADVICE: dict[_Group, str] = {
+    "suspect": "Check each against its card. If the book is wrong, say so in that unit's erratum.",
+    "differs": "If a book is wrong, say so in that unit's erratum.",
 }
 _SAMPLES: dict[Sample, str] = {
     "in_sample": "In-sample: the formula was fitted to these, so this is no test of it.",
@@ -50,6 +73,7 @@ class AuditedCostData(model.Identity):
     computed: Annotated[int | None, "The cost by the rules, or else the estimate."]
     difference: model.Difference
     error_percent: Annotated[float | None, "The difference, as a percentage of the printed cost."]
+    suspect: Annotated[bool, "Whether it is so far from its estimate that it may be a misprint."]
     erratum: model.Erratum
     missing: model.Missing
 
@@ -93,6 +117,17 @@ class AuditedCost(NamedTuple):
     status: Status
     erratum: str | None
     sample: Sample
+    usual_ratio: Fraction = Fraction(1)  # of the others of its kind
+
+    @property
+    def ratio(self) -> Fraction:
+        """Of the printed cost to the computed one."""
+        return Fraction(self.cost.printed or 1, self.cost.computed or 1)
+
+    @property
+    def group(self) -> _Group:
+        is_far_out = _factor(self.ratio / self.usual_ratio) >= _SUSPECT_FACTOR
+        return "suspect" if self.status == "estimate" and is_far_out else self.status
 
     @property
     def difference(self) -> int | None:
@@ -125,9 +160,15 @@ class AuditedCost(NamedTuple):
             "computed": self.cost.computed,
             "difference": self.difference,
             "error_percent": None if self.difference is None else json_number(round(self.error, 2)),
+            "suspect": self.group == "suspect",
             "erratum": self.erratum,
             "missing": list(self.cost.missing),
         }
+
+
+def _factor(ratio: Fraction) -> Fraction:
+    """How many times higher or lower."""
+    return max(ratio, 1 / ratio)
 
 
 def _sample(unit: Unit, cost: Cost, catalog: Catalog) -> Sample:
@@ -179,34 +220,41 @@ class Audit(NamedTuple):
 
     def report(self) -> Report:
         wanted = [one for one in self.costs if self.list_all or one.difference != 0]
-        groups = {status: [one for one in wanted if one.status == status] for status in _TITLES}
-        sections = [self._section(status, costs) for status, costs in groups.items() if costs]
+        wanted.sort(key=lambda one: -_factor(one.ratio) if one.difference else -1)
+        groups = {group: [one for one in wanted if one.group == group] for group in _GROUPS}
+        sections = [self._section(group, costs) for group, costs in groups.items() if costs]
         return Report(sections, self._summary())
 
-    def _section(self, status: Status, costs: Sequence[AuditedCost]) -> ReportSection:
-        """The costs of one status, with a table for each source."""
+    def _section(self, status: _Group, costs: Sequence[AuditedCost]) -> ReportSection:
+        """The costs of one group, with a table for each source."""
         rows: dict[tuple[str | None, str], list[ReportRow]] = {}
         for one in costs:
             rows.setdefault((one.unit.source, one.cost.printed_word), []).append(one.row())
         blocks: list[model.ReportBlock] = []
-        if status == "differs":
-            advice = "If a book is wrong, say so in that unit's erratum."
+        if advice := _ADVICE.get(status):
             blocks.append(Paragraph(advice, "note"))
         blank = model.columns("", "")
         for (source, word), group in rows.items():
             headings = model.columns(model.UNIT_HEADING, word, "computed", "difference")
             table = ReportTable(blank if status == "not_computable" else headings, group)
             blocks.append(ReportSection(f"Source: {source or 'not given'}", [table]))
-        count = model.Badge(str(len(costs)), "error" if status == "differs" else "")
+        count = model.Badge(str(len(costs)), "error" if status in _ADVICE else "")
         collapsed = status in ("matches", "not_computable")
-        return ReportSection(_TITLES[status], blocks, status, count, collapsed)
+        return ReportSection(_GROUPS[status][0], blocks, status, count, collapsed)
+
+    def _headline(self, word: str) -> str:
+        """What was checked and what was found, with the worst first."""
+        printed = [one for one in self.costs if one.cost.printed is not None]
+        kinds = Counter(one.unit.record.kind for one in printed)
+        subject = listed(counted(n, kind.name, kind.plural) for kind, n in kinds.most_common())
+        count = Counter(one.group for one in printed)
+        found = listed(counted(count[g], *words[1:]) for g, words in _GROUPS.items() if count[g])
+        return (
+            f"{word.capitalize()} costs of {subject}: {found}." if printed else f"No {word} costs."
+        )
 
     def _summary(self) -> ReportSection:
         word = " or ".join(sorted({one.cost.printed_word for one in self.costs})) or "printed"
-        count = Counter(one.status for one in self.costs)
-        errata, others = count["erratum"], count["differs"]
-        differ = f"{errata} differ with an erratum and {others} differ without one"
-        title = f"{word.capitalize()} costs: {count['matches']} match the rules, {differ}."
         blocks = []
         for kind, sample, errors in self.accuracy():
             cards = counted(len(errors), kind.name, kind.plural)
@@ -216,9 +264,9 @@ class Audit(NamedTuple):
         if kinds := listed(kind.plural for kind in self.unchecked()):
             unchecked = f"Estimates of {kinds}: unchecked, as no estimated card has a printed cost."
             blocks.append(Paragraph(unchecked))
-        unprinted = f"Computed, with no printed cost: {self.unprinted}."
-        blocks.append(Paragraph(f"Not computable: {count['not_computable']}. {unprinted}"))
-        return ReportSection(title, blocks, "summary")
+        if self.unprinted:
+            blocks.append(Paragraph(f"Computed, with no printed cost: {self.unprinted}."))
+        return ReportSection(self._headline(word), blocks, "summary")
 
     def data(self) -> AuditData:
         count = Counter(one.status for one in self.costs)
@@ -266,7 +314,16 @@ def audit(
             costs.append(AuditedCost(catalog, unit, cost, status, erratum, sample))
             _report_difference(costs[-1], tolerance, problems)
     kinds = (u.record.kind for _, u in units if u.cost and u.cost.calculation.basis == "estimate")
-    return Audit(costs, unprinted, list(dict.fromkeys(kinds)), list_all)
+    return Audit(_with_usual_ratios(costs), unprinted, list(dict.fromkeys(kinds)), list_all)
+
+
+def _with_usual_ratios(costs: Sequence[AuditedCost]) -> list[AuditedCost]:
+    """A book may price a whole kind above or below our estimates, and that is no misprint."""
+    ratios: dict[tuple[str, Sample], list[Fraction]] = {}
+    for one in (one for one in costs if one.status == "estimate"):
+        ratios.setdefault((one.unit.kind, one.sample), []).append(one.ratio)
+    usual = {key: median(of) for key, of in ratios.items() if len(of) >= _ENOUGH_FOR_A_TREND}
+    return [c._replace(usual_ratio=usual.get((c.unit.kind, c.sample), Fraction(1))) for c in costs]
 
 
 def _status(cost: Cost, erratum: str | None) -> Status:

@@ -44,3 +44,13 @@ def test_errors_are_given_by_kind_and_sample_and_never_pooled(desk):
             "worst_error_percent": 50,
         }
     ]
+
+
+def test_a_misprint_comes_first_even_in_a_book_that_prices_everything_higher(desk):
+    factors = {"a": 2, "b": 2.4, "typo": 6, "c": 2.2, "d": 1.8}
+    cards = (tank(id_, printed_tv=round(n * TANK_TV)) for id_, n in factors.items())
+    desk.write("cards/a.gk", "".join(cards))
+    assert [u["id"] for u in desk.ok("audit", "--json").json["units"] if u["suspect"]] == ["typo"]
+    said = desk.ok("audit").out
+    assert "costs of 5 vehicles: 1 may be a misprint and 4 are set against estimates." in said
+    assert [word for word in said.split() if word in ("typo", "b", "c", "d")] == ["typo", *"bcd"]
