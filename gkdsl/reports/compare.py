@@ -6,6 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
+from gkdsl.model.card import BLANK, Grid, Heading, Scale
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Shape
@@ -137,7 +138,7 @@ class Comparison(NamedTuple):
         }
 
     def report(self) -> Report:
-        """The figures, and then the fights if there is an enemy."""
+        """The figures, those of the parts, and then the fights if there is an enemy."""
         links = [model.UnitLink(self.catalog, unit, unit.name) for unit in self.units]
         rows = [*self._price_rows(), *(field.row() for field in self.fields)]
         table = _side_by_side(["", *links], rows)
@@ -147,7 +148,23 @@ class Comparison(NamedTuple):
             if it and it.verdict == "unknown"
         ]
         fights = [self._fights(self.enemy)] if self.enemy else []
-        return Report([ReportSection("", [table, *notes]), *fights])
+        tables = list(self._card_tables())
+        on_cards = [ReportSection("As on their cards", tables, "on-cards")] if tables else []
+        return Report([ReportSection("", [table, *notes]), *on_cards, *fights])
+
+    def _card_tables(self) -> Iterator[ReportTable]:
+        """The parts, such as weapons, with their figures as on each unit's card."""
+        rows: dict[tuple[Heading, ...], list[ReportRow]] = {}
+        for unit in self.units:
+            cards = self.catalog.cards(unit, Scale())
+            blocks = (block for card in cards for block in card.blocks)
+            for grid in (one for one in blocks if isinstance(one, Grid) and one.row_keys):
+                for row in grid.rows:
+                    cells = [cell.replace(BLANK, "?") for cell in row]
+                    alike = rows.setdefault(tuple(grid.headings), [])
+                    alike.append(ReportRow(cells, group=(unit.name,)))
+        for headings, alike in rows.items():
+            yield ReportTable([model.ReportColumn(h.label, not h.wide) for h in headings], alike)
 
     def _price_rows(self) -> Iterator[ReportRow]:
         points, judged = self.catalog.game.points or "", self.judged
@@ -170,7 +187,7 @@ class Comparison(NamedTuple):
             rows.append(ReportRow([distance, *(duel.cell() if duel else "?" for duel in duels)]))
         table = _side_by_side(["range", *(self.units[n].name for n in places)], rows)
         note = Paragraph("Turns to put it out of action / turns to be put out, on average.", "note")
-        return ReportSection(f"A straight fight against {enemy.name}", [note, table])
+        return ReportSection(f"A straight fight against {enemy.name}", [note, table], "duels")
 
 
 def _unit_data(unit: Unit, judged: UnitBalance | None, duels: Sequence[Duel]) -> ComparedUnitData:

@@ -22,6 +22,9 @@ def test_figures_stand_side_by_side_in_words(desk, studio):
     assert (rows["Armor"], rows["Role"][0]) == (["12/24/36", "18/36/54"], "<i>x")
     assert rows["Weapons"][0].endswith("L/60 (arc T, ammo 80)")
     said = desk.ok("compare", "tank,tiger_e", "--against", "tiger_e").out
+    weapons = {name: rest for name, *rest in cells(page.get_element_by_id("on-cards"))}
+    assert weapons["8.8cm KwK 36 L/56"][:7] == ["T", "6", "12", "24", "48", "0", "×12"]
+    assert "8.8cm KwK 36 L/56 T 6 12 24 48 0 ×12" in " ".join(said.split())
     duels = cells(page.get_element_by_id("duels"))[1:]
     assert cells(page.get_element_by_id("duels"))[0] == ["Range", "<b>Tank"]
     assert "· " not in studio.get(f"/compare/odds?{PAIR}").text
