@@ -25,6 +25,8 @@ _PHRASE = re.compile(r'(?<!\S)(-?)(?:["“”„]([^"“”„]*)["“”„]?|(
 _WORD = re.compile(r"[\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\U00020000-\U000323af]|\d+|[^\W\d_]+")
 # In a pattern: a final s after two letters or more.
 _PLURAL = re.compile(r"(?<=[^\W\d_] \?[^\W\d_]) \?s$")
+# Each of these finds what is in service that year. Any other finds only what is new in it.
+_YEARS = range(1930, 1951)
 
 
 class SearchTerms(NamedTuple):
@@ -76,6 +78,7 @@ def _other_terms(catalog: Catalog, unit: Unit, cards: Sequence[Card]) -> Iterato
     game, kind = catalog.game, unit.record.kind
     yield from (kind.name, kind.plural, layer_name(unit), game.title, game.id, unit.extends or "")
     yield from (str(unit.first_year or ""), unit.pack.name if unit.pack else "")
+    yield from (str(year) for year in _YEARS if game.design.in_service(unit, year))
     for id_ in unit.nations:
         nation = catalog.record(("nation", id_))
         yield from (id_, nation.name, *nation.words("aliases"))

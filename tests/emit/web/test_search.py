@@ -27,6 +27,7 @@ QUERIES = [
     *("gear_krieg:vehicle:zz_a", "zz_", "this project", "trait", "krieg ist mist", "soviet"),
     *("armour", "armoured", "reinforced armou", "maneuver", "manoeuvre", "damage", "leaks"),
     *("weapon", "-weapon", '"weapon"', "mine_option", "Gun", '-"heavy mg" squad', "force usa"),
+    *("german walkers 1942", "russian 1941", "squads -1939"),
     *("WALKURE", "walküre strasse", "戦車", "チハ", "звезда", '( * "', "-", "a\\b [", "zzzz"),
 ]
 MATCHER = """
@@ -73,6 +74,8 @@ def test_list_and_the_catalogue_agree(workspace, tmp_path):
     ("query", "ids"),
     [
         ("zz_ walkers", ["zz_a"]),
+        ("zz_ german walkers 1944", ["zz_a"]),
+        ("zz_ 1944 -1935 russian", ["zz_c"]),
         ("walkure strasse", ["zz_a"]),
         ("leaks badly", ["zz_a"]),
         ("戦車", ["zz_b"]),
