@@ -84,3 +84,36 @@ def test_finding_pinning_and_making_a_variant(desk, served, tab, armor_15_tv):
     expect(tab.locator("#search")).to_have_value("tiger_e")
     tab.select_option("#whose", "This project")
     expect(tab.locator("article .name")).to_contain_text(["(variant)"])
+
+
+BROKEN_WORDS = """() => {
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  const [range, broken] = [new Range(), []];
+  while (texts.nextNode()) {
+    for (const word of texts.currentNode.data.matchAll(/\\p{L}+/gu)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+def test_on_a_phone_nothing_is_cut_off_or_broken(served, tab):
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.goto(served.address("/costs?view=audit&library=yes"))
+    tab.wait_for_selector("#summary")
+    assert tab.evaluate(BROKEN_WORDS) == []
+    tab.goto(served.address("/import"))
+    sheet = "Name,Extends\nSturmgeschütz Ausführung G,stug_3c\n".encode()
+    tab.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet})
+    tab.wait_for_selector("#save")
+    assert tab.evaluate(BROKEN_WORDS) == []
+    tab.goto(served.address("/library"))
+    tab.locator("[data-enlarges]:has(img)").first.click()
+    for width, height in ((390, 800), (800, 390)):
+        tab.set_viewport_size({"width": width, "height": height})
+        box = tab.locator("dialog img").first.bounding_box()
+        assert 0 <= box["x"] <= width - box["width"] and 0 <= box["y"] <= height - box["height"]
+        assert max(box["width"], box["height"]) > 500

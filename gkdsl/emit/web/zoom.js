@@ -14,8 +14,12 @@ export function useZoom() {
     const close = make("button", { id: "dialog-title", onclick: () => dialog.close() }, "Close");
     const pictures = all(card, "img").map((one) => one.cloneNode());
     if (!pictures.length) return;
+    const shape = getComputedStyle(card).getPropertyValue("--shape");
+    const className = Number(shape) > 1 ? "scrolls wide" : "scrolls";
+    const sides = make("div", { className, tabIndex: 0 }, ...pictures);
+    sides.style.setProperty("--shape", shape);
     dialog.className = "enlarged";
-    dialog.replaceChildren(close, make("div", { className: "scrolls", tabIndex: 0 }, ...pictures));
+    dialog.replaceChildren(close, sides);
     dialog.showModal();
   });
 }
