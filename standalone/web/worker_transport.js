@@ -18,7 +18,7 @@ const BROKEN = "gkdsl has stopped. What was saved is safe: reload the page to ca
 export class WorkerTransport {
   #python;
   #storage;
-  /** Each tab has its own open project. */
+  /** Each tab has its own open project. A new tab starts with the one last used in any. */
   #id = sessionStorage.getItem(OPEN_PROJECT_KEY) ?? "";
   /** The revision of the files that Python has. */
   #revision = UNKNOWN;
@@ -98,7 +98,10 @@ export class WorkerTransport {
 
   async #sync() {
     const projects = await this.#storage.projects();
-    if (!this.#id) this.#choose(projects[0]?.id ?? "first");
+    if (!this.#id) {
+      const lastOpen = projects.find(({ id }) => id === localStorage.getItem(OPEN_PROJECT_KEY));
+      this.#choose((lastOpen ?? projects[0])?.id ?? "first");
+    }
     if ((projects.find(({ id }) => id === this.#id)?.changed ?? 0) !== this.#revision) {
       const [project, files] = await this.#storage.read(this.#id);
       this.#version = await this.#python.call("open", this.#id, project?.title ?? "", files);
@@ -113,6 +116,14 @@ export class WorkerTransport {
     sessionStorage.setItem(OPEN_PROJECT_KEY, id);
   }
 
+  #rememberAsLastOpen() {
+    try {
+      localStorage.setItem(OPEN_PROJECT_KEY, this.#id);
+    } catch {
+      // A browser with no room must still let the work out.
+    }
+  }
+
   /** @param {string} method @param {string} address @returns {Promise<Reply>} */
   async #exchange(method, address, body = "") {
     const projects = (await this.#sync()).map((one) => [
@@ -121,6 +132,7 @@ export class WorkerTransport {
       TIME_FORMAT.format(one.changed),
       one.zipped === one.changed,
     ]);
+    if (!document.hidden) this.#rememberAsLastOpen();
     /** @type {Reply} */
     const reply = await this.#python.call("respond", method, address, body, projects);
     const { command, changes, title } = reply;

@@ -155,6 +155,7 @@ def test_a_project_outlasts_a_reload_and_comes_out_as_the_command_line_makes_it(
     go(tab, "/projects")
     shutil.unpack_archive(desk.write(*downloaded(tab, button(tab, "Download its zip"))), "club")
     desk.ok("build", "club", "--format", "json,pdf", "--out", "native")
+    made = {f"gear_krieg{Path(name).suffix}": content for name, content in made.items()}
     assert made == {path.name: path.read_bytes() for path in Path("native").iterdir()}
     assert "Smoke für Œuvre" in made["gear_krieg.json"].decode()
     assert b"/DCTDecode" in made["gear_krieg.pdf"]
@@ -342,6 +343,19 @@ def test_two_tabs_show_each_others_changes_and_overwrite_none(desk, host, tab):
     button(other, "Delete the project").click()
     expect(other.locator("#projects b")).to_have_text(["Second"])
     expect(tab.locator("main")).to_contain_text("This cannot be shown")
+
+
+def test_a_new_tab_opens_the_project_that_was_last_open(host, tab):
+    host.held = ("typst", "sheets")
+    add_project(tab, host.address)
+    add_project(tab, host.address, {"gkdsl.yaml": b"name: Later\n"})
+    go(tab, "/projects")
+    button(tab, "Open Trials").click()
+    expect(tab.locator(".brand")).to_contain_text("Trials")
+    other = tab.context.new_page()
+    tab.close()
+    other.goto(host.address)
+    expect(other.locator(".brand")).to_contain_text("Trials")
 
 
 def test_every_format_is_as_it_is_natively(studio, host, tab):
