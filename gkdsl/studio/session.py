@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from gkdsl.editing.history import History, PlannedEdit
+from gkdsl.editing.old_pictures import replaced_pictures
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
@@ -51,6 +52,7 @@ class Session:
         self.banner_problems: tuple[Sequence[Diagnostic], int] = (), 0
         self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their etag
         self.playtests: dict[str, object] = {}  # of this version of the project, by their choices
+        self._new_ids: dict[str, str] = {}  # by the old, which the browser's history still has
 
     @property
     def folder(self) -> Path:
@@ -107,8 +109,18 @@ class Session:
         self.card_renderer.close()
 
     def reload(self) -> None:
+        before = self._own_ids()
         self.workspace.reload()
         self.version, self.playtests = new_version(), {}
+        after = self._own_ids()
+        match [*before - after], [*after - before]:
+            case [old], [new] if old.rpartition(":")[0] == new.rpartition(":")[0]:
+                earlier = [id_ for id_, later in self._new_ids.items() if later == old]
+                self._new_ids |= dict.fromkeys([*earlier, old], new)
+
+    def _own_ids(self) -> set[str]:
+        by_game = (pair for file in self.workspace.own_sources for pair in file.declared.items())
+        return {":".join([game, *one.key]) for game, declared in by_game for one in declared}
 
     def files_changed(self, changed: Set[Path]) -> None:
         """Reloads after a change on disk, unless the studio made that change itself."""
@@ -134,11 +146,15 @@ class Session:
         return self.workspace.catalog(request.one_of("game", choices))
 
     def unit(self, request: Request, name: str = "record") -> tuple[Catalog, Unit]:
-        """The record that a field of the request names."""
-        game = request.get(name).partition(":")[0]
+        """The record that a field of the request names. A page follows a change of its id."""
+        wanted = request.get(name)
+        game = prefix if (prefix := wanted.partition(":")[0]) in GAMES else None
         try:
-            return find_unit(self.workspace, request.get(name), game if game in GAMES else None)
+            return find_unit(self.workspace, wanted, game)
         except DiagnosticError as error:
+            if request.method == "GET" and wanted in self._new_ids:
+                with suppress(DiagnosticError):
+                    return find_unit(self.workspace, self._new_ids[wanted], game)
             hint = "It may have been renamed or deleted."
             raise DiagnosticError(*error.diagnostic[:2], hint=hint) from None
 
@@ -163,6 +179,7 @@ class Session:
         if not self.has_project:
             message = "There is no project to save this in."
             raise DiagnosticError("no-sources", message, hint="Start one.")
+        contents = {**contents, **dict.fromkeys(replaced_pictures(self.workspace, contents))}
         edit = PlannedEdit(
             label, contents, (here, next_page or here), undo_group, change, being_typed
         )

@@ -116,3 +116,16 @@ def test_a_new_id_reaches_a_campaigns_log(studio, desk, old):
 def test_no_id_is_changed_while_a_misspelt_entry_may_hide_a_use(studio, desk):
     desk.write("cards/b.gk", "force f { units: german_rifle_sqad(transport: tank) }")
     assert "may hide a use" in renamed(studio, "vehicle:tank", "elk").text
+
+
+def test_an_old_address_shows_the_record_under_its_new_id(studio):
+    def shown(id_):
+        answer = studio.get(f"/rename?record=gear_krieg:vehicle:{id_}")
+        return answer.page.xpath("//input[@name='id']/@value")
+
+    studio.post("/rename", {"record": "gear_krieg:vehicle:tank", "id": "second"})
+    studio.post("/rename", {"record": "gear_krieg:vehicle:second", "id": "third"})
+    assert shown("tank") == shown("second") == ["third"]
+    assert studio.post("/rename", {"record": "gear_krieg:vehicle:tank", "id": "x"}).status == 422
+    studio.post("/undo")
+    assert shown("tank") == shown("third") == ["second"]

@@ -150,6 +150,56 @@ def test_a_picture_is_kept_in_the_project_and_undone_with_its_line(studio):
     assert everything() == before
 
 
+def drop_picture(studio, color):
+    """Returns the file that it is kept in."""
+    Image.new("RGB", (6, 4), color).save(picture := io.BytesIO(), "PNG")
+    studio.submit(studio.get(TANK), "form-image", files=[("picture", "a.png", picture.getvalue())])
+    return next(path for path in Path("pictures").iterdir() if path.name in A.read_text())
+
+
+def test_a_replaced_picture_goes_and_undo_brings_it_back(studio):
+    drop_picture(studio, "red")
+    before, new = everything(), drop_picture(studio, "blue")
+    assert list(Path("pictures").iterdir()) == [new]
+    studio.post("/undo")
+    assert everything() == before
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("cards/b.gk", 'vehicle other extends t26 {{ image: "{}" }}'),
+        ("cards/b.gk", '# image: "{}"'),
+        ("cards/a.gk.bak", "{}"),
+        ("book/one.md", "![]({})"),
+        ("gkdsl.yaml", "book: {{cover: {}}}"),
+    ],
+)
+def test_a_replaced_picture_stays_while_anything_names_it(desk, studio, file, text):
+    old = drop_picture(studio, "red")
+    desk.write(file, text.format(old.as_posix()).encode("utf-16"))
+    assert drop_picture(studio, "blue") != old and old.exists()
+
+
+@pytest.mark.parametrize("name", ["mine.png", "tank-0123abcd.png"])
+def test_a_picture_that_the_user_put_there_is_never_deleted(desk, studio, name):
+    own = drop_picture(studio, "red").rename(f"pictures/{name}")
+    desk.write(A, tank(image=f'"pictures/{name}"'))
+    studio.app.files_changed(set())
+    assert drop_picture(studio, "blue") != own and own.exists()
+
+
+def test_a_picture_stays_while_its_name_is_retyped(studio):
+    old = drop_picture(studio, "red")
+    studio.app.save("typing", {A: tank(image='"pictures/ta"')}, TANK)
+    assert old.exists()
+
+
+@pytest.mark.parametrize("name", ["nosuch.gk", "nosuch.zip"])
+def test_a_file_that_does_not_exist_is_not_taken_for_a_new_project(desk, name):
+    assert "There is no such file" in desk.run("studio", name, "--no-browser").err
+
+
 def test_text_from_a_pack_stays_text(studio, desk, tmp_path_factory):
     pack, words = tmp_path_factory.mktemp("pack"), "<blink id=x>`<blink>`'\\\"><blink>"
     perk = record(f'perk p "{words}"', effect=f'"{words}"', points=1)
