@@ -47,7 +47,7 @@ def create_blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -
     id_ = unused_id(catalog, kind, name)
     fields = {field: [value] for field, value in blank_fields(catalog.kind(kind)).items()}
     text = writer.declaration(kind, id_, name, None, fields)
-    path, new_text = _file_with_record(workspace, catalog, kind, text)
+    path, new_text = file_with_record(workspace, catalog, kind, text)
     return NewRecord((kind, id_), {path: new_text}, [])
 
 
@@ -150,7 +150,7 @@ def _copy_owned_records(workspace: Workspace, game: str, new: NewRecord) -> None
 
 
 def _add_record(workspace: Workspace, catalog: Catalog, new: NewRecord, text: str) -> Path:
-    path, new_text = _file_with_record(workspace, catalog, new.key[0], text)
+    path, new_text = file_with_record(workspace, catalog, new.key[0], text)
     workspace.edit(path, new_text)
     new.contents[path] = new_text
     return path
@@ -170,7 +170,7 @@ def unused_id(catalog: Catalog, kind: str, name: str) -> str:
     return next(id_ for id_ in ids if not catalog.names.named(id_) and id_ not in taken)
 
 
-def _file_with_record(
+def file_with_record(
     workspace: Workspace, catalog: Catalog, kind: str, text: str
 ) -> tuple[Path, str]:
     """The file that a new record goes in, and that file's new text."""
