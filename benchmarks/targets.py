@@ -31,6 +31,7 @@ from benchmarks.timing import (
     require,
     timed,
 )
+from gkdsl import Project
 from gkdsl.games import GAMES
 
 _RELEASE = "1720462c4d623d423500fec010160f9fd4e640a9"
@@ -58,7 +59,7 @@ class Targets:
         return [
             *(self.balance, self.calibrate, self.odds, self.kit, self.tts, self.png, self.books),
             *(self.campaign, self.keystrokes, self.variants, self.check, self.playtest),
-            self.no_slower,
+            *(self.suggest, self.no_slower),
         ]
 
     @cached_property
@@ -165,6 +166,23 @@ class Targets:
             line: Command = [*GKDSL, "playtest", *sides.split(), file, "--games", "1000"]
             work = f"The release's balance --library, then 1,000 games of 500 TV of {name}"
             yield compare(work, balance, partial(measure_once, line, "1000 games"), 4, self._rounds)
+
+    def suggest(self) -> Iterator[bool]:
+        """Of random vehicles, each to a random share of its price, and of an empty force."""
+        dice = random.Random(26)
+        vehicles = {("vehicle", f"tank_{n}"): samples.vehicle(dice) for n in range(8)}
+        force = "force army {\n  nation: germany\n  year: 1944\n  budget: 2000\n  units: none\n}\n"
+        file = saved("suggest/a.gk", samples.source(vehicles) + force)
+        project = Project(file)
+        lines = [
+            f"{unit.id} --tv {round((unit.tv or 0) * dice.uniform(0.6, 1.5))}"
+            for unit in project.units("vehicles")
+        ]
+        check = partial(measure_once, [*GKDSL, "check", ROOT / "cards"], "no problems")
+        for line in (*lines, "army"):
+            ours = partial(measure_once, [*GKDSL, "suggest", *line.split(), file], "extends")
+            work = f"check of the library, then suggest {line}"
+            yield compare(work, check, ours, 3, 2 * self._rounds, by_cpu=True)
 
     def no_slower(self) -> Iterator[bool]:
         line, rounds = ("check", saved_units(1)), 5 * self._rounds

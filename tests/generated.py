@@ -20,6 +20,7 @@ from gkdsl.reports import (
     playtest,
     referee,
     search,
+    suggestions,
 )
 from gkdsl.reports.diagnostics import ProblemsData
 from gkdsl.schema import shapes
@@ -44,6 +45,7 @@ RESULTS = {
     "playtest": [playtest.PlaytestData],
     "referee": [referee.RulingData],
     "show": [description.DescriptionData],
+    "suggest": [suggestions.SuggestionsData],
 }
 
 

@@ -62,6 +62,7 @@ CASES: dict[str, Case] = {
     "Project.list": lambda p: partial(p.list, "tank"),
     "Project.show": lambda p: partial(p.show, "mark_1"),
     "Project.explain": lambda p: partial(p.explain, "tank_0"),
+    "Project.suggest": lambda p: partial(p.suggest, "panzer_3j", tv=50),
     "Project.compare": lambda p: partial(p.compare, "tank_0", "mark_1", against="tank_1"),
     "Project.odds": lambda p: partial(p.odds, "tank_0", "tank_1"),
     "Project.playtest": lambda p: partial(p.playtest, "oasis", games=20),

@@ -119,6 +119,8 @@ CASES: dict[str, tuple[str, str] | Callable[[], Measure]] = {
     "explain": ("explain tank_0", "Threat Value"),
     "explain, with steps": ("explain tank_0 --steps", "One change"),
     "explain, of the army": ("explain army", "Company 1"),
+    "suggest": ("suggest panzer_3j --tv 50", "extends panzer_3j"),
+    "suggest, for the army": ("suggest army --tv 100000", "add units"),
     "audit": ("audit --all", "tank_1"),
     "balance": ("balance", "TV"),
     "referee": ("referee army .", "The Army"),

@@ -22,7 +22,15 @@ _TANK, _VARIANT = "gear_krieg:vehicle:tank_0", "gear_krieg:vehicle:mark_1"
 _ARMY, _WAR = "gear_krieg:force:army", "gear_krieg:campaign:war"
 _PAIR = {"unit": [_TANK, _VARIANT]}
 _OASIS = {"record": "gear_krieg:scenario:oasis", "games": "4", "play": "yes"}
-_CHANGE_NOTHING = ("/export", "/export/project", "/costs", "/import/choose", "/dismiss")
+_SUGGEST = {"record": _TANK, "tv": "50"}
+_CHANGE_NOTHING = (
+    "/design/suggest",
+    "/export",
+    "/export/project",
+    "/costs",
+    "/import/choose",
+    "/dismiss",
+)
 
 
 def _send(studio: Studio, route: str, form: Form) -> Response:
@@ -160,6 +168,8 @@ CASES: dict[str, Form | Callable[[Studio], Form]] = {
     "POST /design/inherit": _control(_VARIANT, "armor", "inherit-armor"),
     "POST /design/roll": _on(_WAR),
     "POST /design/picture": _control(_TANK, "image", picture=ROOT / "docs/images/badger.png"),
+    "POST /design/suggest": _SUGGEST,
+    "POST /design/apply": partial(_etag, route="POST /design/suggest", form=_SUGGEST),
     "POST /source": _record_text,
     "POST /file": _file_text,
     "POST /file/record": _not_recorded,

@@ -13,6 +13,7 @@ from gkdsl.reports.odds import OddsData
 from gkdsl.reports.playtest import PlaytestData
 from gkdsl.reports.referee import RulingData
 from gkdsl.reports.search import SearchData
+from gkdsl.reports.suggestions import SuggestionsData
 
 
 class AuditOutput(AuditData, ProblemsData): ...
@@ -49,3 +50,6 @@ class ShowOutput(DescriptionData, ProblemsData): ...
 
 
 class StepsOutput(StepsData, ProblemsData): ...
+
+
+class SuggestOutput(SuggestionsData, ProblemsData): ...

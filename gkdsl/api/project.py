@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from fractions import Fraction
 from math import inf
+from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -238,6 +239,25 @@ class Project(ProjectBound):
         with self._state.checked(drafts := drafts_of(self._state, unit)) as (workspace, problems):
             found = explain(*find_unit(workspace, id_of(unit), priced=True))
             return Result(problems, found, drafts)
+
+    def suggest(
+        self,
+        unit: UnitOrId,
+        *,
+        tv: int | None = None,
+        keep: str | Iterable[str] = (),
+        seed: int = 1,
+    ) -> "Result[outputs.SuggestOutput]":
+        """Ways to bring a vehicle to a cost, or fill a force. If there is none, it is not `ok`."""
+        from gkdsl.reports.suggestions import MOST_POINTS, suggestions
+
+        if tv is not None and not 1 <= (tv := index(tv)) <= MOST_POINTS:
+            raise ValueError(f"tv: expected a whole number from 1 to {MOST_POINTS}")
+        with self._state.checked(drafts := drafts_of(self._state, unit)) as (workspace, problems):
+            catalog, chosen = find_unit(workspace, id_of(unit), priced=True)
+            found = suggestions(workspace, catalog, chosen, tv, as_list(keep), index(seed))
+        problems.extend(found.problems)
+        return Result(problems, found, drafts)
 
     def compare(
         self, *units: UnitOrId, against: UnitOrId | None = None

@@ -24,6 +24,7 @@ _COMMANDS = {
     "show": "show a record's values and rules, and where each comes from",
     "compare": "compare units with each other, and against an enemy",
     "explain": "show how a cost is worked out",
+    "suggest": "find ways to bring a vehicle to a TV, or to fill a force's budget",
     "audit": "compare printed and stated costs with computed ones",
     "balance": "compare each unit's price with its worth in a fight",
     "referee": "price and check an entrant's force under an organiser's rules",

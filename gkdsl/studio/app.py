@@ -59,6 +59,8 @@ _ACTIONS = {
     "/design/move-up": "record_form.move_up",
     "/design/inherit": "record_form.inherit",
     "/design/roll": "record_form.roll",
+    "/design/suggest": "sidebar.suggest",
+    "/design/apply": "sidebar.apply_suggestion",
     "/design/picture": "record_form.add_picture",
     "/source": "source.save_record",
     "/file": "source.save_file",
@@ -73,7 +75,7 @@ _ACTIONS = {
     "/import": "sheet_import.save",
 }
 # These can take long, and write nothing, so another studio need not wait for them.
-_READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose"}
+_READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose", "/design/suggest"}
 _SHOW_SOURCE = {"/source", "/file"}
 
 

@@ -49,7 +49,7 @@ def test_every_key_is_described(name):
 @pytest.mark.parametrize("name", first_is_quick(generated.RESULTS))
 def test_a_command_that_is_stopped_prints_only_its_problems(desk, name):
     ids = {"compare": "a,b", "diff": "a.json", "odds": "a b", "playtest": "a b"}
-    ids |= dict.fromkeys(["campaign", "explain", "list", "referee", "show"], "a")
+    ids |= dict.fromkeys(["campaign", "explain", "list", "referee", "show", "suggest"], "a")
     answer = printed(desk, f"{name} {ids.get(name, '')} missing.gk")
     assert not answer["ok"] and answer["problems"]
     assert not json_validator(name).is_valid(answer | {"errors": None})
@@ -81,6 +81,8 @@ QUESTIONS = [
     ("odds german_105mm_howitzer tank", "rows"),
     ("odds krieg_ist_mist:sherman sherman", "rows"),
     ("referee army", "findings"),
+    ("suggest tank --tv 50", "suggestions"),
+    ("suggest kampfgruppe --tv 1", "nearest"),
     ("playtest kampfgruppe tank --games 4", "sides"),
     ("playtest the_well --replay 2", "replay"),
 ]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale
     from gkdsl.model.combat import Odds, OddsOption, Valuer
     from gkdsl.model.playtest import Match, PlaytestSettings
+    from gkdsl.model.suggestions import Changes, Goal
 
 _MOST_DICE = 20
 
@@ -76,6 +77,7 @@ class GearKrieg(Game):
     event_kinds = ("scenario", "campaign", "battle")
     owned_records: ClassVar[Mapping[str, str]] = {"campaign": "battles"}
     only_mentions = ("bearer_only",)
+    suggested_kinds = ("vehicle", "force")
     kinds: ClassVar[Mapping[str, str]] = {
         "vehicle": ".vehicles.vehicle.build_vehicle",
         "gun": ".vehicles.guns.build_gun",
@@ -134,6 +136,15 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.vehicles.vehicle import check_vehicle
 
         return check_vehicle(record, scope)
+
+    def ways_to(self, goal: "Goal", unit: Unit, scope: Scope) -> "Sequence[Changes]":
+        from gkdsl.games.gear_krieg.forces.force import Force
+        from gkdsl.games.gear_krieg.suggestions import forces, vehicles
+        from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+
+        if isinstance(unit, Force):
+            return forces.ways_to(goal, unit, scope)
+        return vehicles.ways_to(goal, unit, scope) if isinstance(unit, Vehicle) else ()
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         from gkdsl.games.gear_krieg.cards import card

@@ -1,16 +1,19 @@
 """The sidebar of a record's form or source. Its slow parts are fetched after the page."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from gkdsl.editing import event_logs
+from gkdsl.editing import creation, event_logs
+from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import requests
 from gkdsl.emit.web.catalogue import ledger_html
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.events import Dice
 from gkdsl.model.missing import in_one_line
+from gkdsl.model.numbers import whole_number
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_organiser_workspace
+from gkdsl.reports import suggestions
 from gkdsl.reports.balance import unit_balance
 from gkdsl.reports.description import origin_in_words
 from gkdsl.reports.design_changes import PricedChange, steps
@@ -18,10 +21,11 @@ from gkdsl.reports.referee import referee
 from gkdsl.schema.source_text import value_source
 from gkdsl.studio.card_images import drawable_cards
 from gkdsl.studio.forms.form import control_of, entry_shape
-from gkdsl.studio.http import Request, Response
+from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.render import render
-from gkdsl.studio.session import Session, full_id
-from gkdsl.syntax.edits import is_readable
+from gkdsl.studio.session import Session, design_page, etag_of, full_id
+from gkdsl.syntax.edits import is_readable, record_text
+from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace.catalog import Catalog
 
 # A platoon has a card for each of its parts, and a long one would hold the form up.
@@ -74,6 +78,7 @@ def worth(session: Session, request: Request) -> Response:
 def costs(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     has_steps = unit.cost and catalog.game.design.changes(unit, catalog) is not None
+    game, is_computed = catalog.game, unit.cost and unit.cost.computed is not None
     return render(
         "costs_beside",
         session,
@@ -81,6 +86,9 @@ def costs(session: Session, request: Request) -> Response:
         ledger=ledger_html(unit, catalog.game.points, "ledger"),
         steps=steps(catalog, unit).section() if has_steps else None,
         form_fields=partial(_form_fields, catalog, unit),
+        can_suggest=unit.kind in game.suggested_kinds and is_computed,
+        budget=game.armies.spending(unit)[0] if unit.kind in game.army_kinds else None,
+        points=game.points,
     )
 
 
@@ -93,6 +101,56 @@ def _form_fields(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, 
     control = field if change.entry is None else field.parts[change.entry]
     source = "" if change.after is None else value_source(change.after, entry_shape(field.shape))
     return {"path": control.path, "etag": control.etag, "source": source}
+
+
+class _Offer(NamedTuple):
+    """A suggestion with what its button would do."""
+
+    way: suggestions.Suggestion
+    edits: list[Replacement] | None  # None if it has to be a new variant
+    etag: str
+
+
+def _offers(
+    session: Session, request: Request
+) -> tuple[Catalog, suggestions.Suggestions, list[_Offer]]:
+    catalog, unit = session.unit(request)
+    try:
+        target = whole_number(request.get("tv").strip(), 1, suggestions.MOST_POINTS)
+        seed = whole_number(request.get("seed", "1"), 1, suggestions.MOST_POINTS)
+    except ValueError:
+        message = f"Type the {catalog.game.points} to reach as a whole number, such as 50."
+        raise DiagnosticError("bad-value", message) from None
+    found, offers = suggestions.suggestions(session.workspace, catalog, unit, target, seed=seed), []
+    for way in found.ways:
+        edits = suggestions.in_place(catalog, unit, way)
+        etag = etag_of(record_text(unit.record), way.source, way.cost.value, edits is None)
+        offers.append(_Offer(way, edits, etag))
+    return catalog, found, offers
+
+
+def suggest(session: Session, request: Request) -> Response:
+    _, found, offers = _offers(session, request)
+    return render("suggestions", session, record=request.get("record"), found=found, offers=offers)
+
+
+def apply_suggestion(session: Session, request: Request) -> ActionResult:
+    """Searches again, so that only what is still suggested, at the same price, can be saved."""
+    catalog, found, offers = _offers(session, request)
+    if not (offer := next((one for one in offers if one.etag == request.get("etag")), None)):
+        raise StaleFileError(f"{found.unit.name} has changed since that was suggested.")
+    if offer.edits is not None:
+        contents = session.workspace.texts_after(offer.edits)
+        label = f"bringing {found.unit.name} to {found.points} {offer.way.cost}"
+        session.save(label, contents, request.here)
+        return ActionResult()
+    variant = offer.way.variant
+    path, text = creation.file_with_record(
+        session.workspace, catalog, variant.kind.name, offer.way.source
+    )
+    place = design_page(catalog, variant.key)
+    session.save(f"making {variant.name}", {path: text}, request.here, next_page=place)
+    return ActionResult(f"Made {variant.name}", place)
 
 
 def ruling(session: Session, request: Request) -> Response:

@@ -1,0 +1,1 @@
+"""Ways to bring a vehicle or a force to a Threat Value."""
