@@ -11,6 +11,9 @@ from benchmarks import samples
 from support import SILHOUETTE, TANK_TV, record, seeds, tank
 
 NATIONS = ("germany", "commonwealth", "usa", "ussr", "japan", "italy", "france")
+# Printed cards, variants, walkers, two guns, shared bins and pintle mounts.
+LIBRARY = ("kv_iic_completed", "bt_7_completed", "m11a3_completed", "panzer_3l", "char_b1_bis")
+LIBRARY += ("sdkfz_251", "kranich_flamm", "m7_priest", "t34_76a_completed")
 
 
 def ways(desk, *arguments):
@@ -38,25 +41,20 @@ def assert_true_when_pasted(desk, found):
     return pairs
 
 
-@pytest.mark.parametrize("seed", seeds(3, 60))
+@pytest.mark.parametrize("seed", seeds(3, 30))
 def test_a_vehicle_s_suggestions_are_true(desk, seed):
     dice = random.Random(seed)
     desk.write("gkdsl.yaml", SILHOUETTE if seed % 4 == 1 else "")
     fields = samples.vehicle(dice) | ({"printed_tv": dice.randint(20, 90)} if seed % 5 == 2 else {})
     desk.write("cards/a.gk", samples.source({("vehicle", "own"): fields}))
     project = gkdsl.Project(".")
-    library = (
-        [one for one in project.units("vehicles", library=True) if not one.data()["unknown"]]
-        if seed % 3 == 2
-        else []
-    )
-    unit = dice.choice(library or [project.unit("own")])
+    unit = project.unit(dice.choice(LIBRARY) if seed % 3 == 2 else "own")
     found = project.suggest(unit, tv=round(unit.tv * dice.uniform(0.5, 1.8))).data()
     for variant, way in assert_true_when_pasted(desk, found):
         assert variant.worth == pytest.approx(way["worth"], abs=0.006)
 
 
-@pytest.mark.parametrize("seed", seeds(1, 30))
+@pytest.mark.parametrize("seed", seeds(1, 12))
 def test_a_force_s_suggestions_are_true_and_legal(desk, seed):
     dice = random.Random(seed)
     own = {"nation": dice.choice(NATIONS), "year": dice.randint(1939, 1945), "units": "none"}

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
-from statistics import median
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces.checks import check_in_service, check_line
@@ -80,7 +79,7 @@ def _choices(force: Force, left: int, scope: Scope) -> Iterator[_Choice]:
     squads = [price for unit, price in legal if isinstance(unit, Squad) and not _supports(unit)]
     for unit, price in legal:
         is_fielded = unit.record.key in has
-        is_exotic = isinstance(unit, Squad) and price > 2 * median(squads or [price])
+        is_exotic = isinstance(unit, Squad) and price > 2 * min(squads, default=price)
         is_a_lorry = isinstance(unit, Vehicle) and not unit.weapons
         if price <= left and not is_a_lorry and (is_fielded or not is_exotic):
             age = max(0, (buyer.year or 0) - (unit.first_year or buyer.year or 0))

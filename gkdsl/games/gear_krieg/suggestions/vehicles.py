@@ -20,8 +20,8 @@ _Design = frozenset[int]  # its options, by their places in the list
 _WAYS = 4
 _STEPS = 30  # the designs that are priced from each starting point
 # In efforts: that of a miss by a ratio of e, of undoing part of another change, and by how much a
-# way may be more drastic than the best.
-_MISS, _CONTRARY, _LEEWAY = 25, 1.2, 3
+# way may be more drastic than the best. A second way is wanted more, and has twice that.
+_MISS, _CONTRARY, _LEEWAY = 25, 2, 3
 
 
 def ways_to(goal: Goal, unit: Vehicle, scope: Scope) -> list[Changes]:
@@ -64,7 +64,8 @@ class _Search:
             return [min(priced, key=lambda d: (abs(priced[d] - self._goal.most), self._effort(d)))]
         found: dict[str | None, _Design] = {}
         for design in sorted(met, key=met.__getitem__):
-            is_wanted = len(found) < _WAYS and met[design] <= min(met.values()) + _LEEWAY
+            leeway = _LEEWAY * (1 if len(found) > 1 else 2)
+            is_wanted = len(found) < _WAYS and met[design] <= min(met.values()) + leeway
             if is_wanted and self._lead(design) not in found and not self._has_a_spare(design):
                 found[self._lead(design)] = design
         return list(found.values())
