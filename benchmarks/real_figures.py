@@ -37,7 +37,9 @@ Rows = Sequence[tuple[Sequence[float], int]]
 
 def power_law(rows: Rows) -> list[float]:
     """The factor and each figure's power, by least squares on logarithms."""
-    columns = [[log(figure) for figure in column] for column in zip(*(r for r, _ in rows), strict=True)]
+    columns = [
+        [log(figure) for figure in column] for column in zip(*(r for r, _ in rows), strict=True)
+    ]
     left, powers = [log(wanted) for _, wanted in rows], [0.0] * len(columns)
     # Fitting each figure in turn to what the others leave converges on the joint fit.
     for _ in range(50):
@@ -69,7 +71,9 @@ def gun_rows() -> dict[str, Rows]:
 def main() -> None:
     for name, rows in gun_rows().items():
         factor, *powers = power_law(rows)
-        terms = (f"{of}^{power:.3f}" for of, power in zip(("caliber", "velocity"), powers, strict=False))
+        terms = (
+            f"{of}^{power:.3f}" for of, power in zip(("caliber", "velocity"), powers, strict=False)
+        )
         print(f"{name} = {factor:.4f} × {' × '.join(terms)}")
         errors = left_out_errors(rows)
         misses = [f"{id_} {off:+}" for id_, off in zip(GUNS, errors, strict=True) if abs(off) > 1]

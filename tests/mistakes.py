@@ -88,7 +88,7 @@ MISTAKES = [
     (tank(ground="3/§6 MP"), "bad-unit"),
     (tank(size=None, mass="§20 tons"), "bad-unit"),
     (tank(size=None, mass="§9000"), "bad-unit"),
-    (tank(armor="§80mm"), "bad-unit"),
+    (tank(crew="§80kg"), "bad-unit"),
     (tank(armor="§80/50/40"), "armor-thresholds"),
     (tank(year=None, **{"§Year In Service": 1940}), "unknown-field"),
     (tank(ground=None, **{"§Movement": "Ground 3/6"}), "unknown-field"),

@@ -155,6 +155,7 @@ CASES = {
     "no-price": source(
         SQUAD % ("w", "") + "weapon w { range: 1/2/4/8\n accuracy: 0\n damage: x2 }"
     ),
+    "real-figures": source("weapon w { caliber: 8mm }"),
     "gun-outside-fit": source("gun g extends pak_36 { weapon: light_mg }"),
     "size-and-mass": source(tank(mass="100t")),
     "unused-ammo": source(tank(weapons="light_mg(arc: T, ammo: 9)", ammo_bins="m3_75mm(ammo: 9)")),
@@ -204,7 +205,7 @@ CASES = {
     "unarmed": source('squad a { troopers: 9 x "Rifleman" }'),
     "remark": sheet(f"{HEADER}\nA,9,4*,-3,-2,12,4/7,200"),
     "assumed-reading": sheet(f"{HEADER},Year\nA,9,4,-3,-2,12,4/7,200,1941-45"),
-    "other-unit": sheet(f"{HEADER},Armor (mm)\nA,9,4,-3,-2,12,4/7,200,80"),
+    "other-unit": sheet(f"{HEADER},Speed (knots)\nA,9,4,-3,-2,12,4/7,200,80"),
     "skipped-row": sheet(f"{HEADER}\nTANKS\nA,9,4,-3,-2,12,4/7,200"),
     "hidden-cells": workbook(lambda sheet: sheet.set_row(1, options={"hidden": True})),
     "stale-formula": workbook(lambda sheet: sheet.write_formula("C2", "=2+2", None, 4)),

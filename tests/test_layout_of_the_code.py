@@ -37,7 +37,7 @@ OWN_WORDS_IN = {
     "cli": {"force", "year"},  # an argument of `referee`, and a column of `list`
     "reports": {"morale", "range"},  # a topic of the referee's, and a column of `compare`
     "emit": {"force", "formation", "quality"},  # columns of the sheet of army lists
-    "model": {"mass", "armor", "maneuver"},  # a quantity, and American spellings
+    "model": {"mass", "armor", "maneuver", "caliber"},  # a quantity, and American spellings
 }
 
 

@@ -73,8 +73,11 @@ UNITS: dict[str, tuple[str, Exact]] = {
     "kph": ("speed", 1),
     "km/h": ("speed", 1),
     "mph": ("speed", _MILE),
-    "cm": ("table", 10),
-    "mm": ("table", 1),
+    "m/s": ("velocity", 1),
+    "ft/s": ("velocity", Fraction("0.3048")),
+    "cm": ("short length", 10),
+    "mm": ("short length", 1),
+    "in": ("short length", Fraction("25.4")),
 }
 _WORDS = {
     "km": "kms kilometers kilometres kilometer kilometre",
@@ -85,6 +88,9 @@ _WORDS = {
     "lb": "lbs pounds",
     "kph": "kmh kmph km/hr",
     "mph": "mi/h",
+    "m/s": "m/sec",
+    "ft/s": "fps ft/sec",
+    "in": "inches inch ins",
     "cm": "centimeters centimetres",
     "mm": "millimeters millimetres",
 }

@@ -1,6 +1,6 @@
 """What each field takes: a kind's JSON Schema, compiled into typed shapes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -38,6 +38,7 @@ class SheetHints(NamedTuple):
     followed_by: str = ""  # the field that a second figure, after a slash, is for
     has_a_scale: bool = False  # the game converts a real measure to it
     is_a_date: bool = False  # of which it takes the year
+    is_real: bool = False  # a real figure, from which the game works out its own
     own_sheet: OwnSheet | None = None
 
 
@@ -194,3 +195,8 @@ class Kind:
     alternatives: tuple[tuple[str, ...], ...]  # it needs one field of each
     pictures: tuple[str, ...]  # the fields that name one
     sections: Mapping[str, tuple[str, ...]]  # how a form groups its fields
+
+    def with_stand_ins(self, names: Sequence[str]) -> list[str]:
+        """These fields, and those that can be given in place of one of them."""
+        others = (name for name, shape in self.fields.items() if {*shape.replaces} & {*names})
+        return [*names, *others]

@@ -7,7 +7,13 @@ from functools import partial
 
 ID = re.compile(r"[a-z][a-z0-9_]*")
 RESERVED = re.compile(r"all|none|x[0-9]+")
-BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
+BRITISH = {
+    "calibre": "caliber",
+    "armour": "armor",
+    "manoeuvre": "maneuver",
+    "colour": "color",
+    "defence": "defense",
+}
 _BRITISH_WORD = re.compile("|".join(BRITISH))
 
 # An accent may be saved with its letter, or after it.

@@ -18,6 +18,7 @@ from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, Rep
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.bundle import is_bundled
 from gkdsl.schema.source_text import values_source
+from gkdsl.schema.spreadsheet import real_figure
 from gkdsl.workspace.catalog import Catalog, part_keys
 
 # The heading has these, or the fields say the same.
@@ -67,6 +68,7 @@ class DescriptionData(model.Identity):
     lineage: Annotated[list[DeclarationData], "The record, and then all that it extends or amends."]
     fields: Annotated[dict[str, FieldData], "By the field's name."]
     derived: Annotated[dict[str, Any], "The exported keys that say more than the fields do."]
+    working: Annotated[dict[str, str], "What each real figure gives, and how, by its field."]
     calibrated: Annotated[dict[str, float], "The prices that a calibration gives it, by field."]
     takes: Annotated[list[ArgumentData] | None, "Null for a kind that never takes arguments."]
     rules: Annotated[list[PartData], "Its parts, and theirs."]
@@ -113,6 +115,19 @@ class Description(NamedTuple):
         fields = ((name, groups.get(f"{unit.kind}_{name}", {})) for name in unit.record.kind.fields)
         return {name: prices[unit.id] for name, prices in fields if unit.id in prices}
 
+    def workings(self) -> dict[str, str]:
+        """What each real figure gives, and how."""
+        record, found = self.unit.record, dict(self.catalog.game.design.derived_figures(self.unit))
+        return {
+            name: found[name]
+            for name, shape in record.kind.fields.items()
+            if name in found
+            and (
+                shape.sheet.is_real
+                or ((real := real_figure(shape)) and real in (record.parts(name) or ()))
+            )
+        }
+
     def data(self) -> DescriptionData:
         unit = self.unit
         return {
@@ -125,6 +140,7 @@ class Description(NamedTuple):
             "lineage": [_setter(record) for record in _lineage(unit.record)],
             "fields": {setting.name: setting.data() for setting in self.fields},
             "derived": self.derived,
+            "working": self.workings(),
             "calibrated": {name: json_number(price) for name, price in self.calibrated.items()},
             "takes": None if self.arguments is None else [one.data() for one in self.arguments],
             "rules": [{**model.identity(part), "text": rules_text(part)} for part in self.parts],
@@ -136,6 +152,10 @@ class Description(NamedTuple):
         if self.derived:
             facts = [(name, _derived_lines(value)) for name, value in self.derived.items()]
             sections.append(ReportSection("Derived", [model.FactList(facts)]))
+        if workings := self.workings():
+            sections.append(
+                ReportSection("Working (* is assumed)", [model.FactList([*workings.items()])])
+            )
         if prices := [(name, decimal(price, 4)) for name, price in self.calibrated.items()]:
             heading = "Calibrated, and in force unless the project gives a price"
             sections.append(ReportSection(heading, [model.FactList(prices)]))

@@ -122,6 +122,8 @@ def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
         units = {shape.parts[names[0]].unit: names for names in forms}
         if value.unit in units:
             forms = [units[value.unit]]
+        elif value.unit and (measures := [unit for unit in units if unit in UNITS]):
+            forms = [units[measures[0]]]
         elif not value.unit and "x" not in units:
             forms = []
     if not forms or not isinstance(value, (Figures, Number)):

@@ -61,6 +61,16 @@ def field_checksum(field: str, cells: Iterable[object]) -> str:
 
 def figure_names(shape: Shape) -> list[str]:
     """The figures of a slashed field, each of which has a column. `3/6` would become a date."""
+    return [*game_figures(shape), *filter(None, [real_figure(shape)])]
+
+
+def real_figure(shape: Shape) -> str | None:
+    """The real figure that a slashed field takes in place of the game's, if it has a column."""
+    parts = shape.parts if isinstance(shape, FiguresShape) else {}
+    return next((name for name, part in parts.items() if part.sheet.is_real), None)
+
+
+def game_figures(shape: Shape) -> list[str]:
     forms = shape.forms if isinstance(shape, FiguresShape) else ()
     longest = max(map(len, forms), default=0)
     return list(dict.fromkeys(part for form in forms if len(form) == longest for part in form))

@@ -26,6 +26,7 @@ from gkdsl.model.shape import (
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, choices, counted, quoted
 from gkdsl.schema.shapes import shape_of
+from gkdsl.schema.spreadsheet import real_figure
 from gkdsl.syntax.strict_yaml import YamlDocument, as_number
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def check(value: T, shape: Shape, label: str, at: Span) -> T:
 def missing(kind: Kind, given: tuple[str, ...]) -> list[tuple[str, ...]]:
     """Each required field that is not given, with any fields that could be given instead."""
     needs = [(name,) for name in kind.required] + list(kind.alternatives)
-    return [names for names in needs if set(names).isdisjoint(given)]
+    return [names for names in needs if set(kind.with_stand_ins(names)).isdisjoint(given)]
 
 
 def expected(shape: Shape) -> str:
@@ -92,7 +93,7 @@ def expected(shape: Shape) -> str:
         case ReferenceShape():
             return f"the id of {a(' or '.join(shape.kinds))}"
         case FiguresShape():
-            forms = ["/".join(names) for names in shape.forms]
+            forms = ["/".join(names) for names in shape.forms if names != (real_figure(shape),)]
             return " or ".join(f"one figure ({f})" if "/" not in f else f"`{f}`" for f in forms)
         case QuantityShape() if shape.unit:
             return "a multiplier" if shape.unit == "x" else f"a figure in {shape.unit}"

@@ -54,8 +54,8 @@ def test_a_header_as_people_write_it(desk, old, header, cell):
 @pytest.mark.parametrize(
     ("header", "code"),
     [
-        ("Armor (mm)", "other-unit"),
-        ("Armour, inches", "other-unit"),
+        ("Armor (mm)", "remark"),
+        ("Armour, inches", "remark"),
         ("Speed (knots)", "other-unit"),
         ("Cost ($)", "other-unit"),
         ("Cost", "duplicate-field"),

@@ -134,6 +134,24 @@ vehicles:
   size_divisor: {value: 3, mark: assumed}  # Divides the cube root of the kilograms.
   least_size_past_chart: {value: 11, mark: assumed}
 
+# Game figures from real ones. `python -m benchmarks.real_figures` fits them to the published cards.
+real_figures:
+  armor_factor: {value: 1.75, mark: fitted}  # Multiplies the square root of the plate in mm.
+  slope_power: {value: 0.5, mark: fitted}  # The plate is first divided by the cosine of its slope, to this power.
+  speed_share: {value: 0.7, mark: fitted}  # The share of its road speed that a vehicle has as its Top speed.
+  damage_factor: {value: 0.0293, mark: fitted}  # Multiplies the next two powers.
+  damage_caliber_power: {value: 0.548, mark: fitted}  # Of the caliber in mm.
+  damage_velocity_power: {value: 0.529, mark: fitted}  # Of the muzzle velocity in m/s.
+  range_factor: {value: 0.113, mark: fitted}  # Multiplies the next power, for Base Range.
+  range_caliber_power: {value: 0.893, mark: fitted}  # Of the caliber in mm.
+  most_range: {value: 6, mark: assumed}  # The longest Base Range of a published towed gun.
+  long_gun: {value: 600, mark: assumed}  # Under this velocity, Base Range falls in proportion.
+  howitzer_caliber: {value: 90, mark: assumed}  # Over this, such a short gun is a howitzer, and its figures must be given.
+  least_caliber: {value: 20, mark: assumed}  # They must also be given outside this limit and the next three.
+  most_caliber: {value: 130, mark: assumed}
+  least_velocity: {value: 300, mark: assumed}
+  most_velocity: {value: 1500, mark: assumed}
+
 # Blast at skirmish scale.
 skirmish:
   ae0_radius: {value: 2, mark: rule}  # The radius of AE0, in MU.

@@ -1,7 +1,7 @@
 """Records as tidy rows, which `gkdsl import` reads back, and the army lists' units as rows."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any
 
 from gkdsl.emit.data.json_data import as_data
@@ -11,8 +11,8 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema import spreadsheet
-from gkdsl.schema.source_text import values_source
-from gkdsl.schema.spreadsheet import figure_names
+from gkdsl.schema.source_text import value_source, values_source
+from gkdsl.schema.spreadsheet import figure_names, game_figures, real_figure
 from gkdsl.workspace.catalog import Catalog
 
 Cell = str | int | float | None
@@ -42,14 +42,17 @@ def record_row(unit: Unit) -> dict[str, Cell]:
     row: dict[str, Cell] = {"id": unit.id, "name": unit.name, "extends": unit.extends}
     derived = []
     for name, shape in record.kind.fields.items():
+        is_derived = name not in record and shape.derived and getattr(unit, name) is not None
+        derived += [name] if is_derived else []
         if parts := figure_names(shape):
-            cells = figure_cells(unit, name, parts)
-            row |= {f"{name}_{part}": cell for part, cell in zip(parts, cells, strict=True)}
-        elif name not in record and shape.derived and getattr(unit, name) is not None:
-            row[name] = getattr(unit, name)
-            derived.append(name)
+            cells = figure_cells(unit, name, game_figures(shape))
+            if (real := real_figure(shape)) and (figure := record.values.get(name, {}) or {}).get(
+                real
+            ):
+                cells = [*[None] * len(cells), as_data(figure[real])]
+            row |= {f"{name}_{part}": cell for part, cell in zip_longest(parts, cells)}
         else:
-            row[name] = _cell(record, name, shape)
+            row[name] = getattr(unit, name) if is_derived else _cell(record, name, shape)
     if any(shape.derived for shape in record.kind.fields.values()):
         row[spreadsheet.DERIVED] = ", ".join(derived) or None
     if cost := unit.cost:
@@ -57,8 +60,15 @@ def record_row(unit: Unit) -> dict[str, Cell]:
         figures = cost.value, cost.basis, cost.computed, house_design
         row |= zip(spreadsheet.CALCULATED, figures, strict=True)
     if spreadsheet.DERIVED in row:
-        row[spreadsheet.AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
+        figures_again = (f"{name} {derived_source(unit, name)}" for name in derived)
+        row[spreadsheet.AS_DERIVED] = ", ".join(figures_again) or None
     return row
+
+
+def derived_source(unit: Unit, name: str) -> str:
+    """A figure that the unit has worked out, as source text."""
+    value, shape = getattr(unit, name), unit.record.kind.fields[name]
+    return value_source(value, shape) if isinstance(value, int) else str(value)
 
 
 def _baseline(row: dict[str, Cell], catalog: Catalog, key: Key) -> str:
@@ -110,11 +120,11 @@ def figure_cells(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     given = unit.record.values.get(name, {})
     if given is None:
         return ["?"] * len(parts)
-    if not given:
-        first = "none" if name in unit.record else _unset_cell(unit.record, name)
-        return [first, *[None] * (len(parts) - 1)]
     # The unit has the figures that follow from those given, such as every range band.
     derived: Any = as_data(getattr(unit, name, None))
+    if not given and not (derived and unit.record.kind.fields[name].derived):
+        first = "none" if name in unit.record else _unset_cell(unit.record, name)
+        return [first, *[None] * (len(parts) - 1)]
     pairs = derived.items() if isinstance(derived, dict) else ()
     figures = as_data(given) | {part: figure for part, figure in pairs if figure is not None}
     if not figures.keys() & set(parts):

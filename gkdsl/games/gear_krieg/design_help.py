@@ -1,6 +1,7 @@
 """Help for a designer: search terms, derived figures, changes to try, and calibration."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from typing import ClassVar
 
 from gkdsl.games.gear_krieg.forces.checks import check_unit_in_service
@@ -9,8 +10,9 @@ from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
+from gkdsl.games.gear_krieg.parts.real_figures import Derivations
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, InService, available, check_service
-from gkdsl.games.gear_krieg.parts.weapons import Range
+from gkdsl.games.gear_krieg.parts.weapons import Range, Weapon
 from gkdsl.games.gear_krieg.pricing import formula
 from gkdsl.games.gear_krieg.pricing.silhouette import unknown_arcs, unknown_reinforcement
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp, movement_points
@@ -29,6 +31,12 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
 
 _DEPLOYMENT_KM = 50
+_REAL_FIELDS = {
+    "armor": "armor",
+    "ground": "road_speed",
+    "range": "caliber",
+    "damage": "muzzle_velocity",
+}
 _AMMO_SHARE = ratio(1, 10)
 # Unless the house rules choose one.
 _FORMULA_FOR = {"printed": "silhouette", "worth": "combat"}
@@ -82,6 +90,9 @@ class GearKriegDesign(DesignHelp):
     def derived_figures(self, unit: Unit) -> Iterator[tuple[str | Span, str]]:
         if isinstance(unit, Vehicle):
             yield from _vehicle_figures(unit)
+        elif isinstance(unit, Weapon):
+            shown_as = {"damage": f"x{unit.damage}", "range": str(unit.range)}
+            yield from _workings(unit.derived, shown_as)
         elif isinstance(unit, Squad):
             yield from _squad_figures(unit)
         elif isinstance(unit, Force):
@@ -95,7 +106,7 @@ class GearKriegDesign(DesignHelp):
         bands, given = getattr(unit, "range", None), unit.record.values.get("range")
         if isinstance(bands, Range) and bands.short is not None and len(given or ()) == 1:
             artillery = f", Artillery {bands.artillery}" if bands.artillery is not None else ""
-            yield "range", f"{bands.short}/{bands.medium}/{bands.long}/{bands.extreme}{artillery}"
+            yield "range", f"{bands}{artillery}"
 
     def changes(self, unit: Unit, scope: Scope) -> list[DesignChange] | None:
         if isinstance(unit, Vehicle):
@@ -127,17 +138,29 @@ def _starred(text: str, name: str, assumed: tuple[str, ...]) -> str:
     return f"{text}*" if name in assumed else text
 
 
+def _workings(derived: Derivations, shown_as: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """How real figures give the game's, each beside the real one that counts for most."""
+    for name, found in derived.items():
+        if found:
+            yield _REAL_FIELDS[name], f"{name} {shown_as[name]}*, from {found.working}"
+
+
 def _vehicle_figures(unit: Vehicle) -> Iterator[tuple[str, str]]:
     record = unit.record
     if "size" not in record and unit.size:
         yield "mass", _starred(f"Size {unit.size}", "size", unit.assumed)
     if "actions" not in record and unit.actions:
         yield "crew", _starred(counted(unit.actions, "Action"), "actions", unit.assumed)
-    if unit.armor and len(record.parts("armor") or ()) == 1:
-        yield "armor", f"{unit.armor.light}/{unit.armor.heavy}/{unit.armor.overkill}"
+    armor = f"{unit.armor.light}/{unit.armor.heavy}/{unit.armor.overkill}" if unit.armor else ""
+    if [*(record.parts("armor") or ())] == ["light"]:
+        yield "armor", armor
+    yield from _workings(unit.derived, {"armor": armor, "ground": f"{unit.ground} MP"})
+    for real, name in (("armor_slope", "armor"), ("road_speed", "ground")):
+        if real in record and name not in unit.derived:
+            yield real, f"not used, since {name} is given as a game figure"
     for name, speed in unit.speeds.items():
         if speed and "kph" in (record.parts(name) or ()):
-            yield name, f"{speed.combat}/{speed.top} MP"
+            yield name, f"{speed} MP"
 
 
 def _squad_figures(unit: Squad) -> Iterator[tuple[str, str]]:
@@ -158,10 +181,11 @@ def _up_and_down(
 
 
 def _multiples(
-    record: Record, field: str, base: str, times: dict[str, int]
+    unit: Vehicle | Weapon, field: str, base: str, times: dict[str, int]
 ) -> Iterator[DesignChange]:
     """Changes to a field whose other figures are multiples of its first."""
-    given = record.figures(field) or {}
+    record, derived = unit.record, unit.derived.get(field)
+    given = {base: derived.value} if derived else record.figures(field) or {}
     if (now := given.get(base)) is not None:
         regular = all(given.get(part) in (None, now * n) for part, n in times.items())
         before = {base: now} if regular else given
@@ -173,9 +197,9 @@ def _vehicle_changes(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
     record = unit.record
     for field in ("size", "crew", "actions", "maneuver", "fire_control"):
         yield from _up_and_down(record, field, getattr(unit, field))
-    yield from _multiples(record, "armor", "light", {"heavy": 2, "overkill": 3})
+    yield from _multiples(unit, "armor", "light", {"heavy": 2, "overkill": 3})
     for mode in ("walk", "ground"):
-        yield from _speed_changes(record, mode, scope)
+        yield from _speed_changes(unit, mode, scope)
     for field in ("sensors", "comms"):
         given = record.parts(field) or {}
         for part in (part for part in given if given[part] is not None):
@@ -186,9 +210,10 @@ def _vehicle_changes(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
         yield from _list_changes(record, field, scope)
 
 
-def _speed_changes(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
+def _speed_changes(unit: Vehicle, mode: str, scope: Scope) -> Iterator[DesignChange]:
     """Changes of one MP of Top speed."""
-    given = record.parts(mode) or {}
+    record, derived = unit.record, unit.speeds[mode] if unit.derived.get(mode) else None
+    given = asdict(derived) if derived else record.parts(mode) or {}
     for step in (-1, 1):
         if given.get("kph") is not None:
             kph = given["kph"] + step * kph_per_mp(scope)
@@ -208,7 +233,7 @@ def _gun_changes(unit: Gun) -> Iterator[DesignChange]:
         yield from _up_and_down(weapon.record, "damage", weapon.damage)
         yield from _up_and_down(weapon.record, "accuracy", weapon.accuracy)
         bands = {"medium": 2, "long": 4, "extreme": 8}
-        yield from _multiples(weapon.record, "range", "short", bands)
+        yield from _multiples(weapon, "range", "short", bands)
 
 
 def _infantry_changes(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange]:

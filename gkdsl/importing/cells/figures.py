@@ -71,7 +71,11 @@ def without_filler(text: str, shape: Shape) -> str:
 
 
 def split_figures(raw: CellValue) -> list[CellValue]:
-    return [p.strip() for p in re.split(r"/(?![hH])", raw)] if isinstance(raw, str) else [raw]
+    return (
+        [p.strip() for p in re.split(r"(?i)/(?!h|s(?:ec)?\b)", raw)]
+        if isinstance(raw, str)
+        else [raw]
+    )
 
 
 class FigureReader(NamedTuple):
@@ -165,7 +169,8 @@ class FigureReader(NamedTuple):
         # Nobody weighs a tank to the gram, so in a small unit a separator is for thousands.
         name = unit_named(unit)
         is_small = name in compatible_units(shape.unit) and converted(1000, name, shape.unit) <= 1
-        value = self._value(digits.strip(), shape.is_integer or is_small)
+        is_large = (shape.minimum or 0) >= 10
+        value = self._value(digits.strip(), shape.is_integer or is_small or is_large)
         return self._in_a_known_unit(exact(-value if sign == "-" else value), unit)
 
     def _in_a_known_unit(self, value: Exact, unit: str) -> _Measure:

@@ -19,6 +19,7 @@ from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Hint
 from gkdsl.model.shape import ItemShape, Kind, ListShape, Shape
 from gkdsl.model.wording import choices, is_id, quoted
+from gkdsl.schema.spreadsheet import real_figure
 
 # After these messages, the source alone does not say all that the cell did.
 _LOSSY_CODES = ("remark", "assumed-reading", "bad-cell")
@@ -142,6 +143,15 @@ class Row:
                     for name, values in cell_reader.read(cell, current.meaning).items():
                         take(name, values)
         for name, by_column in split.items():
+            real = [
+                c for c in by_column if c.meaning and c.meaning.part == real_figure(shapes[name])
+            ]
+            if real and (name in found or len(by_column) > 1):
+                message = f"The game's own figure for `{name}` wins, so this is kept as a comment."
+                self.report(real[0], "remark", message, "To use this one, empty the other.")
+                del by_column[real[0]]
+                if not by_column:
+                    continue
             origins[name] = current = next(iter(by_column))
             parts = {c.meaning.part or "": cell for c, cell in by_column.items() if c.meaning}
             units = {c.meaning.part or "": c.meaning.unit for c in by_column if c.meaning}

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
-from gkdsl.emit.data.sheet_rows import figure_cells
+from gkdsl.emit.data.sheet_rows import derived_source, figure_cells
 from gkdsl.importing.cells.reader import Fields, cleaned
 from gkdsl.importing.files.worksheet import one_line
 from gkdsl.importing.new_source.drafts import Draft
@@ -12,7 +12,7 @@ from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Key, ListShape, TextShape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.source_text import values_source
-from gkdsl.schema.spreadsheet import AS_INHERITED, CALCULATED, field_checksum, figure_names
+from gkdsl.schema.spreadsheet import AS_INHERITED, CALCULATED, field_checksum, game_figures
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import parse_value
 from gkdsl.workspace.catalog import Catalog
@@ -94,7 +94,7 @@ def differences(draft: Draft, catalog: Catalog) -> Fields:
     if draft.row and draft.row.columns_for("extends") and draft.parent != unit.extends:
         found["extends"] = [draft.parent] if draft.parent else []
     for name, cell in draft.derived.items():
-        if cell and cell == [str(getattr(unit, name))]:
+        if cell and cell == [derived_source(unit, name)]:
             draft.derived[name] = None
         elif cell:
             found[name] = cell
@@ -114,7 +114,9 @@ def remove_inherited_fields(draft: Draft, catalog: Catalog, changing: Container[
     """Leaves out of a new variant what its parent has, but for the fields that are `changing`."""
     parent, own = catalog.unit((draft.kind, draft.parent or ""), Unit), dict(draft.fields)
     for name, shape in parent.record.kind.fields.items():
-        linked = [n for n in (name, *shape.replaces) if n in own]
+        linked = [
+            n for n in (*parent.record.kind.with_stand_ins([name]), *shape.replaces) if n in own
+        ]
         if shape.inherited and all(
             n not in changing and _is_the_same(own[n], n, parent, catalog) for n in linked
         ):
@@ -131,7 +133,7 @@ def _is_outdated_inheritance(draft: Draft, unit: Unit, name: str) -> bool:
 
 def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
     """A field's values. A slashed figure that has no column is taken from the record."""
-    values, parts = draft.fields.get(name, []), figure_names(unit.record.kind.fields[name])
+    values, parts = draft.fields.get(name, []), game_figures(unit.record.kind.fields[name])
     columns = draft.row.columns_for(name) if draft.row else []
     given = {column.meaning.part for column in columns if column.meaning}
     figures = values[0].split("/") if values else []
@@ -144,7 +146,7 @@ def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
 
 def _current_figures(unit: Unit, name: str) -> dict[str, Any]:
     """A field's current slashed figures, including those that follow from the others."""
-    parts, given = figure_names(unit.record.kind.fields[name]), unit.record.values.get(name) or {}
+    parts, given = game_figures(unit.record.kind.fields[name]), unit.record.values.get(name) or {}
     cells = zip(parts, figure_cells(unit, name, parts), strict=True)
     return {part: given.get(part, cell if isinstance(cell, int) else None) for part, cell in cells}
 
@@ -162,7 +164,7 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
         is_the_default = now is not None and now == shape.default
         return name not in record or now in ([], {}, "") or is_the_default
     if name not in record and shape.default is None:
-        return shape.derived and values == [str(getattr(unit, name))]
+        return shape.derived and values == [derived_source(unit, name)]
     if isinstance(shape, TextShape) and isinstance(now, str):
         now = cleaned(now, False)
     if values == values_source(now, shape):
@@ -186,7 +188,7 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
 
 def _shortest(values: list[str], name: str, unit: Unit) -> list[str]:
     """Only the first figure, if the source has only that and the others were not edited."""
-    given, parts = unit.record.values.get(name), figure_names(unit.record.kind.fields[name])
+    given, parts = unit.record.values.get(name), game_figures(unit.record.kind.fields[name])
     if not (values and parts and given and list(given) == parts[:1]):
         return values
     first, *rest = values[0].split("/")

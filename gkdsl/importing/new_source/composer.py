@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl import games
+from gkdsl.emit.data.sheet_rows import derived_source
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.messages import diagnostics_of
 from gkdsl.importing.new_source.drafts import Draft
@@ -46,7 +47,8 @@ def _fill_required_fields(draft: Draft, kind: Kind, problems: Reporter) -> None:
         return
     for options in [*((name,) for name in kind.required), *kind.alternatives]:
         can_be_none = _may_be_none(kind.fields[options[0]])
-        if all(draft.fields.get(n) in (None, None if can_be_none else ["none"]) for n in options):
+        empty = (None, None if can_be_none else ["none"])
+        if all(draft.fields.get(name) in empty for name in kind.with_stand_ins(options)):
             draft.fields[options[0]] = ["?"]
             if draft.row and (there := [name for name in options if draft.row.columns_for(name)]):
                 message = f"`{draft.id}` has no {choices(options)}, so that is left as `?`."
@@ -70,7 +72,7 @@ def _remove_redundant_fields(drafts: Sequence[Draft], kind: Callable[[str], Kind
         is_exported = bool(draft.row and draft.row.columns_for(BASELINE))
         for name, shape in kind(draft.kind).fields.items():
             if draft.parent and shape.inherited:
-                linked = (name, *shape.replaces)
+                linked = (*kind(draft.kind).with_stand_ins([name]), *shape.replaces)
                 same = draft.parent != draft.id and all(own.get(n) == parent.get(n) for n in linked)
             else:
                 usual = [] if shape.default is None else [values_source(shape.default, shape)]
@@ -223,7 +225,7 @@ class NewSource:
                 continue
             if name in unit.record and not cell:
                 draft.fields[name] = ["none"]  # or it would take its parent's
-            elif not cell or cell == [str(now := getattr(unit, name))]:
+            elif not cell or cell == [now := derived_source(unit, name)]:
                 continue
             elif was_known or draft.row.text(AS_DERIVED):
                 draft.fields[name] = cell

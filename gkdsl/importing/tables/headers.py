@@ -28,10 +28,10 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import american, choices, listed, quoted
 from gkdsl.schema.shapes import ANY_SHAPE
-from gkdsl.schema.spreadsheet import NOT_DATA, figure_names
+from gkdsl.schema.spreadsheet import NOT_DATA, figure_names, game_figures, real_figure
 
 # Units that no field takes. They are known so that their figures are not taken for ours.
-_OTHER_UNITS = r"inch(?:es)?|ins?|ft|feet|yds?|yards|knots|kn|m/s|hp|kw|cwt|rm|usd|[$£€¥%]"
+_OTHER_UNITS = r"ft|feet|yds?|yards|knots|kn|hp|kw|cwt|rm|usd|[$£€¥%]"
 _UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({UNIT}|{_OTHER_UNITS})\.?(?![\w/])")
 _LABEL_AND_UNIT = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{UNIT}|{_OTHER_UNITS})\.?)")
 _GARBLED_BOM = "ï»¿"  # where a program has opened a UTF-8 file as Latin-1
@@ -181,10 +181,12 @@ def meaning_of(header: CellValue, known: KnownHeaders) -> ColumnMeaning | None:
     parts = found.shape.parts if isinstance(found.shape, FiguresShape) else {}
     filler = {word for shape in (found.shape, *parts.values()) for word in shape.sheet.filler}
     left = [word for one in words if (word := one.strip(" ,;/")) not in (*filler, "")]
-    if [match_key(word) for word in left] == [match_key("".join(figure_names(found.shape)))]:
+    if [match_key(word) for word in left] == [match_key("".join(game_figures(found.shape)))]:
         left = []  # `Ground (combat/top)`
     elif left and (part := known.get(match_key(label + left[0]))):
         found, left = part, left[1:]
+    if units and not found.part and unit_named(units[0]) in found.units:
+        found = found._replace(part=real_figure(found.shape))
     return found._replace(unit=" or ".join(units), remark=", ".join([*left, *marks]))
 
 

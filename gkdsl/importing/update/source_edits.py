@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.editing import event_logs, field_changes
+from gkdsl.emit.data.sheet_rows import derived_source
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.messages import diagnostics_of, except_for, with_two_step_hint
 from gkdsl.importing.new_source.drafts import Draft
@@ -163,7 +164,7 @@ class SourceUpdater:
         with found.catching():
             if name == "name":
                 return edits.set_name(record.declaration, draft.name or "")
-            if name in draft.derived and values == [str(getattr(unit, name))]:
+            if name in draft.derived and values == [derived_source(unit, name)]:
                 return []
             if not values and record.parent and name in record.parent and name in record.given:
                 return edits.remove_field(record.declaration, name)

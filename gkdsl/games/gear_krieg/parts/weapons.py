@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from gkdsl.games.gear_krieg.parts.gear import Gear, gear_fields
+from gkdsl.games.gear_krieg.parts.real_figures import Derivations, settled, weapon_figures
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import INTERNAL
@@ -45,10 +46,16 @@ class Range:
     extreme: int | None
     artillery: int | None
 
+    def __str__(self) -> str:
+        return f"{self.short}/{self.medium}/{self.long}/{self.extreme}"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Gear):
-    """A weapon. `tv` is its price for infantry, and `weight` is in kg."""
+    """A weapon. `tv` is its price for infantry, and `weight` is in kg.
+
+    `caliber` is in mm and `muzzle_velocity` in m/s. `assumed` names the figures that those give.
+    """
 
     range: Range | None
     accuracy: int | None
@@ -58,6 +65,10 @@ class Weapon(Gear):
     ap_nation: tuple[str | None, ...]
     traits: tuple[RatedTrait, ...]
     group: str | None
+    caliber: Exact | None
+    muzzle_velocity: Exact | None
+    assumed: tuple[str, ...]
+    derived: Derivations = field(metadata=INTERNAL)
 
 
 def build_trait(record: Record, _scope: Scope) -> Trait:
@@ -72,17 +83,24 @@ def build_trait(record: Record, _scope: Scope) -> Trait:
 
 def build_weapon(record: Record, scope: Scope) -> Weapon:
     traits = rated_traits(record.entries("traits"), scope)
+    indirect = has_trait(traits, "if")
+    derived = weapon_figures(record, indirect or record.text("group") == "mortar", scope)
+    record, reach, damage = settled(record, derived), derived.get("range"), derived.get("damage")
     return Weapon(
         **gear_fields(record),
         tv=record.number("tv"),
-        range=range_of(record, has_trait(traits, "if"), scope),
+        range=doubling(reach.value, indirect) if reach else range_of(record, indirect, scope),
         accuracy=record.integer("accuracy"),
-        damage=record.integer("damage"),
+        damage=damage.value if damage else record.integer("damage"),
         ap_damage=record.integer("ap_damage"),
         ap_year=record.integer("ap_year"),
         ap_nation=tuple(entry["id"] for entry in record.entries("ap_nation")),
         traits=traits,
         group=record.text("group"),
+        caliber=record.number("caliber"),
+        muzzle_velocity=record.number("muzzle_velocity"),
+        assumed=tuple(name for name in derived if derived[name]),
+        derived=derived,
     )
 
 

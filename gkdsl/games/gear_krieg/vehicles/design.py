@@ -8,6 +8,11 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.parts import mounts
 from gkdsl.games.gear_krieg.parts.gear import Signal, signal
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts.real_figures import (
+    Derivations,
+    settled,
+    vehicle_figures,
+)
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import trait_rating
 from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
@@ -19,6 +24,8 @@ from gkdsl.model.numbers import Exact, converted, decimal, round_half_up
 from gkdsl.model.record import Record
 
 REINFORCED = "reinforced_armor"
+# A `?` in one of these matters only by the game figure that it leaves unknown.
+_REAL = ("armor_slope", "road_speed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +40,17 @@ class Speed:
     combat: int | None
     top: int | None
 
+    def __str__(self) -> str:
+        return f"{self.combat}/{self.top}"
+
 
 def kph_per_mp(scope: Scope) -> Exact:
     found: Exact = scope.rules.table("play_scales").cell("kph_per_mp", scale="tactical")
     return max(found, 1)
+
+
+def derivations(record: Record, scope: Scope) -> Derivations:
+    return vehicle_figures(record, scope.once(kph_per_mp), scope)
 
 
 def movement_points(speed: Exact, unit: str, scope: Scope) -> int:
@@ -86,8 +100,8 @@ def actions_for(crew: int, flaws: Sequence[FeatureLine]) -> int:
     return max(1, crew.bit_length() - 1 - inefficient)
 
 
-def _armor_of(record: Record, scope: Scope) -> Armor | None:
-    given = record.figures("armor")
+def _armor_of(record: Record, derived: Derivations, scope: Scope) -> Armor | None:
+    given = {"light": found.value} if (found := derived.get("armor")) else record.figures("armor")
     if given is None:
         return None
     light = given["light"]
@@ -109,13 +123,18 @@ def _armor_of(record: Record, scope: Scope) -> Armor | None:
     return Armor(*figures)
 
 
-def _speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
+def _up_to(top: int) -> Speed:
+    return Speed((top + 1) // 2, top)
+
+
+def _speed_of(record: Record, mode: str, derived: Derivations, scope: Scope) -> Speed | None:
+    if found := derived.get(mode):
+        return _up_to(found.value)
     given = record.parts(mode)
     if given is None or ("kph" in given and given["kph"] is None):
         return None
     if "kph" in given:
-        top = movement_points(given["kph"], "kph", scope)
-        return Speed((top + 1) // 2, top)
+        return _up_to(movement_points(given["kph"], "kph", scope))
     combat, top = given["combat"], given["top"]
     if combat is not None and top is not None and combat > top:
         message = f"Combat speed ({combat}) cannot be above Top speed ({top})."
@@ -172,6 +191,8 @@ class Estimate(NamedTuple):
 
 
 def design_of(record: Record, scope: Scope) -> Design:
+    derived = derivations(record, scope)
+    record = settled(record, derived)
     bins = tuple([mounts.ammo_bin(given, scope) for given in record.entries("ammo_bins")])
     binned = {found.id: found.ammo for found in bins}
     perks = mounts.feature_lines("perk", record.entries("perks"), scope)
@@ -182,9 +203,9 @@ def design_of(record: Record, scope: Scope) -> Design:
         actions=_actions_of(record, flaws),
         maneuver=record.integer("maneuver"),
         fire_control=record.integer("fire_control"),
-        armor=_armor_of(record, scope),
-        walk=_speed_of(record, "walk", scope),
-        ground=_speed_of(record, "ground", scope),
+        armor=_armor_of(record, derived, scope),
+        walk=_speed_of(record, "walk", derived, scope),
+        ground=_speed_of(record, "ground", derived, scope),
         sensors=signal(record.parts("sensors")),
         comms=signal(record.parts("comms")),
         deployment=record.number("deployment"),
@@ -200,7 +221,7 @@ def design_of(record: Record, scope: Scope) -> Design:
             if line.rule == PINTLE
         ),
         ammo_bins=bins,
-        unknown=record.unknown(),
+        unknown=tuple([path for path in record.unknown() if path not in _REAL]),
         states_actions="actions" in record,
     )
 

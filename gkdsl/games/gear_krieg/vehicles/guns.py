@@ -29,6 +29,7 @@ class Gun(Costed):
     damage: int | None
     traits: tuple[RatedTrait, ...]
     ap: ApShot | None
+    assumed: tuple[str, ...]
     availability: tuple[Availability, ...]
     line: WeaponLine = field(metadata=INTERNAL)
 
@@ -50,6 +51,7 @@ def build_gun(record: Record, scope: Scope) -> Gun:
         damage=line.damage,
         traits=line.traits,
         ap=line.ap,
+        assumed=line.weapon.assumed if line.weapon else (),
         availability=service.availability(record, scope),
         line=line,
     )

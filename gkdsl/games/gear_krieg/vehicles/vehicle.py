@@ -1,20 +1,28 @@
 """Vehicles: their derived figures and their Threat Value."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.printed_tv import printed_ancestor
+from gkdsl.games.gear_krieg.parts.real_figures import Derivations, settled
 from gkdsl.games.gear_krieg.parts.service import Availability, Costed, availability, costed_fields
 from gkdsl.games.gear_krieg.pricing import anchoring
 from gkdsl.games.gear_krieg.pricing.formula import Formula, formula_in_force
 from gkdsl.games.gear_krieg.vehicles.checks import check_design, check_printed_tv
-from gkdsl.games.gear_krieg.vehicles.design import Armor, Design, Speed, design_of, size_of
+from gkdsl.games.gear_krieg.vehicles.design import (
+    Armor,
+    Design,
+    Speed,
+    derivations,
+    design_of,
+    size_of,
+)
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import Calculation
+from gkdsl.model.cost import INTERNAL, Calculation
 from gkdsl.model.numbers import Exact, round_half_up
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
@@ -35,7 +43,8 @@ class Scores:
 class Vehicle(Costed):
     """A vehicle or a walker.
 
-    `mass` is in tonnes and `deployment` in km. `assumed` names the figures that are ours.
+    `mass` is in tonnes, `armor_slope` in degrees, `road_speed` in kph and `deployment` in km.
+    `assumed` names the figures that are ours.
     """
 
     role: str | None
@@ -46,8 +55,11 @@ class Vehicle(Costed):
     maneuver: int | None
     fire_control: int | None
     armor: Armor | None
+    armor_mm: Exact | None
+    armor_slope: Exact | None
     walk: Speed | None
     ground: Speed | None
+    road_speed: Exact | None
     sensors: Signal | None
     comms: Signal | None
     deployment: Exact | None
@@ -60,6 +72,7 @@ class Vehicle(Costed):
     assumed: tuple[str, ...]
     availability: tuple[Availability, ...]
     completes: str | None
+    derived: Derivations = field(metadata=INTERNAL)
 
     @property
     def is_evidence(self) -> bool:
@@ -69,7 +82,7 @@ class Vehicle(Costed):
     def speeds(self) -> dict[str, Speed | None]:
         """Its speed in each way that it moves. None is a `?`."""
         modes = {"walk": self.walk, "ground": self.ground}
-        return {mode: speed for mode, speed in modes.items() if mode in self.record}
+        return {mode: speed for mode, speed in modes.items() if speed or mode in self.record}
 
 
 def check_vehicle(record: Record, scope: Scope) -> None:
@@ -98,6 +111,8 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     check_printed_tv(record, found.calculation.integer, scope)
     calculation = anchoring.tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, formula, anchor))
+    derived = derivations(record, scope)
+    record = settled(record, derived)
     listed, filled = record, tuple[str, ...]()
     if record.text("completes"):
         from gkdsl.games.gear_krieg.vehicles.completion import completion_of
@@ -111,15 +126,23 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     del fields["states_actions"]
     scores = [Fraction(round_half_up(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_of(record, scope)[1], "actions": "actions" not in record}
+    assumed |= {name: bool(found) for name, found in derived.items()}
+    for place, line in enumerate(design.weapons):
+        for name in line.weapon.assumed if line.weapon else ():
+            assumed[f"weapons[{place}].{name}"] = True
     assumed |= dict.fromkeys(filled, True)
     return Vehicle(
         **fields,
         role=record.text("role"),
         mass=record.number("mass"),
+        armor_mm=(record.parts("armor") or {}).get("mm"),
+        armor_slope=record.number("armor_slope"),
+        road_speed=record.number("road_speed"),
         scores=None if calculation.value is None else Scores(*scores),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
         availability=availability(listed, scope),
         completes=record.text("completes"),
+        derived=derived,
     )
 
 
