@@ -53,6 +53,16 @@ def change_field(
     return edits.replace_record(record, wanted.text)
 
 
+def change_parent(record: Record, parent: str) -> list[Replacement]:
+    """The replacements that make a variant follow another record, or else none."""
+    declared = record.declaration
+    assert declared.parent
+    if parent:
+        return [Replacement(declared.parent.span, parent)]
+    before = (declared.name or declared.id).span
+    return [Replacement(before._replace(start=before.end, end=declared.parent.span.end), "")]
+
+
 def field_source(catalog: Catalog, record: Record, name: str) -> list[str]:
     """A field's values as source text: the author's own, unless a later edit has changed them."""
     shape, lines = record.kind.fields[name], edits.field_lines(record.declaration, name)

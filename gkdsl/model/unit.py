@@ -1,5 +1,6 @@
 """What every game's typed records share. Their fields are the exported keys."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Pack, Record
+from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 
 NEUTRAL_COLOR = "#4a4f54"
@@ -18,6 +20,16 @@ class PrintedCost(NamedTuple):
     at: Span
     erratum: str | None
     erratum_at: Span
+
+
+class Question(NamedTuple):
+    """A figure that only the author can give. It is a `part` of the entry for `subject`."""
+
+    text: str
+    record: Key  # the one that takes the answer
+    field: str
+    subject: Key
+    part: str
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -97,6 +109,18 @@ class Unit:
     def years(self) -> set[int]:
         """The years in which it enters some nation's service."""
         return set()
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        """The figures that it is waiting for."""
+        return ()
+
+    def allowed(self, field: str, part: str, head: str | None) -> Collection[str] | None:
+        """The only ids or words that a part of an entry with this head can be. None for any.
+
+        `part` is empty for a value that has no parts.
+        """
+        return None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -133,6 +133,71 @@ def test_a_picker_gives_figures_and_what_each_would_add(studio):
     )
 
 
+def offered(studio, shown, path):
+    rows = candidates(picker(studio, shown, path))
+    return [id_ for id_, row in rows.items() if "hidden" not in row.attrib]
+
+
+def test_a_trooper_is_offered_only_gear_that_has_a_price(studio, desk):
+    shown = opened(studio, desk, "squad men extends german_rifle_squad", "men", "squad")
+    ids = offered(studio, shown, "troopers/0/carries/+")
+    assert {"light_mg", "grenade", "binoculars"} <= {*ids}
+    assert "kwk_88mm_l56" not in ids
+    page = picker(studio, shown, "troopers/0/carries/+").page
+    assert all(price.text for price in page.xpath("//li[not(@hidden)]/*[@class='price']"))
+
+
+@pytest.mark.parametrize("armor", [12, pytest.param("?", marks=pytest.mark.slow)])
+def test_a_part_with_unknown_figures_is_behind_show_more_unless_it_is_ones_own(studio, desk, armor):
+    own = record("weapon half", range=2, damage="?")
+    shown = opened(studio, desk, tank(armor=armor) + own)
+    ids, catalog = offered(studio, shown, "weapons/+"), studio.app.workspace.catalog("gear_krieg")
+    assert ids[-1] == "half"
+    assert [id_ for id_ in ids if not catalog.record(("weapon", id_)).value("damage")] == ["half"]
+    assert "pintle_mount" in offered(studio, shown, "perks/+")
+
+
+def test_a_force_is_offered_no_unit_with_an_unknown_cost(studio, desk):
+    shown = opened(studio, desk, record("force f", nation="germany"), "f", "force")
+    rows = picker(studio, shown, "units/+").page.xpath("//li[not(@hidden)]/*[@class='price']")
+    assert len(rows) > 20
+    assert "?" not in [price.text for price in rows]
+    valkuries = [id_ for id_ in offered(studio, shown, "units/+") if "valkurie" in id_]
+    assert "complete" in valkuries[0]
+
+
+def test_a_picker_makes_what_is_not_there_in_one_step(studio):
+    shown, before = studio.get(TANK), source()
+    assert picker(studio, shown, "weapons/+").page.xpath("//*[@name='new']/@value") == ["weapon"]
+    made = studio.submit(shown, "form-weapons/+", new="weapon", search="Long Tom")
+    assert made.place == "/design?record=gear_krieg:weapon:long_tom"
+    assert "Long Tom" in studio.get(TANK).text_of("field-weapons")
+    studio.post("/undo")
+    assert source() == before
+    assert studio.get(made.place).status == 404
+    assert studio.submit(shown, "form-weapons/+", new="force").status == 422
+
+
+@pytest.mark.parametrize("typed", ["2 x Medic", '2× "Medic"'])
+def test_a_new_trooper_may_be_typed_with_his_count(studio, desk, typed):
+    shown = opened(studio, desk, "squad men extends german_rifle_squad", "men", "squad")
+    studio.submit(shown, "form-troopers/+", typed)
+    assert 'add troopers: 2 x "Medic"\n' in source()
+
+
+def test_a_variant_whose_parent_has_gone_takes_another_or_none(studio, desk):
+    text = 'vehicle kid "Kid" extends gone { crew: 3 } # mine\nvehicle heir extends kid\n'
+    shown = opened(studio, desk, text, "kid")
+    assert "no vehicle called gone" in shown.text_of("section-1")
+    assert {"t26", "kid", "heir"} & {*offered(studio, shown, "extends")} == {"t26"}
+    assert studio.submit(shown, "form-extends", source="heir").status == 422
+    assert not pick(studio, shown, "extends", "t26").page.find_class("error")
+    assert source() == text.replace("gone", "t26")
+    studio.post("/undo")
+    studio.submit(shown, "form-extends")
+    assert source() == text.replace(" extends gone", "")
+
+
 def test_a_step_costs_what_it_said(studio):
     shown = studio.get(TANK)
     [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='Armor 12 → 13']")

@@ -163,3 +163,39 @@ def test_what_an_edit_broke_is_in_sight_and_one_key_away(show, tab):
     expect(tab.locator("#caused")).to_be_in_viewport()
     tab.locator("#caused").get_by_role("link", name="Two").press("Enter")
     expect(tab.locator("#field-weapons")).to_contain_text("Nothing in weapons matches")
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"), [("LMG", "light_mg"), ("machine gun", "heavy_mg"), ("grenades", "grenade")]
+)
+def test_a_search_for_gear_takes_one_with_a_price(show, tab, typed, found):
+    show("squad:men", 'squad men { troopers: "Scout" }')
+    at(tab, "in-troopers/0/carries/+").click()
+    tab.get_by_role("searchbox").fill(typed)
+    press(tab, "Enter")
+    holds(tab, f'"Scout"({found})')
+
+
+def test_a_dragged_colour_is_one_step_to_undo(show, tab):
+    show("nation:land", "nation land\n")
+    for color in ("#112233", "#445566"):
+        at(tab, "in-color").fill(color)
+        holds(tab, f'color: "{color}"')
+    at(tab, "undo").click()
+    expect(at(tab, "field-color")).to_contain_text("None chosen")
+
+
+def test_a_phone_has_a_keypad_with_a_minus_and_letters(desk, served, browser):
+    desk.write(B, "vehicle mine extends tank { maneuver: 1 }\n")
+    with browser.new_context(has_touch=True, is_mobile=True) as phone:
+        tab = phone.new_page()
+        tab.goto(served.address("/design?record=gear_krieg:vehicle:mine"))
+        box = at(tab, "in-maneuver")
+        box.tap()
+        expect(box).to_have_attribute("inputmode", "numeric")
+        tab.get_by_role("button", name="abc").tap()
+        tab.get_by_role("button", name="+/−").tap()
+        holds(tab, "maneuver: -1")
+        tab.wait_for_timeout(PAUSE)
+        expect(box).to_be_focused()
+        expect(box).to_have_attribute("inputmode", "text")

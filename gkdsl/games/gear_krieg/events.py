@@ -92,7 +92,7 @@ class GearKriegEvents(Events):
         if not (campaign := _campaign(scope.unit(record.key, Unit), scope)):
             return {}
         if name == "units":
-            return {label: label for label in campaign.replay.labels.all_labels()}
+            return campaign.replay.labels.with_types()
         units = (unit for command in campaign.standings for unit in command.units)
         return {word: label for unit in units for word, label in unit.systems.items()}
 

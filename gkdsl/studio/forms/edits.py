@@ -1,13 +1,19 @@
 """A field's source with one control's value changed."""
 
+import re
 from collections.abc import Sequence
 
 from gkdsl.editing.item_text import ItemText
+from gkdsl.model.design import DesignChange
+from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, ListShape, Shape
 from gkdsl.resolve.list_edits import carried_over
 from gkdsl.resolve.values import ValueReader
 from gkdsl.schema.shapes import ANY_SHAPE
-from gkdsl.studio.forms.form import ADD, entry_shape
+from gkdsl.studio.forms.form import ADD, Control, entry_shape
+from gkdsl.syntax.edits import parse_value
+
+_COUNTED = re.compile(r"\s*([0-9]{1,9}) ?[xX×] +(\S.*)")
 
 
 def with_value(
@@ -31,6 +37,23 @@ def with_value(
             values = with_value(written.part(name), part_shape, deeper, text, reader)
             text = str(written.with_part(name, values))
     return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
+
+
+def as_a_change(
+    record: Record, field: Control, path: Sequence[str], reader: ValueReader, text: str
+) -> DesignChange:
+    """What `with_value` would do to a record, so that it can be priced."""
+    old, new = field.texts, with_value(field.texts, field.shape, path, text, reader)
+    index = next((n for n, one in enumerate(new) if [one] != [*old[n : n + 1]]), 0)
+    after = reader.value(parse_value(new[index]), entry_shape(field.shape), field.path)
+    entry = index if isinstance(field.shape, ListShape) else None
+    return DesignChange(record, field.path, None, after, entry)
+
+
+def split_count(typed: str, entry: Shape) -> tuple[int | None, str]:
+    """Reads `2 x Medic` as a count and the rest, if the entry can have a count."""
+    found = isinstance(entry, ItemShape) and "count" in entry.parts and _COUNTED.fullmatch(typed)
+    return (int(found[1]), found[2].strip('"“” ')) if found else (None, typed)
 
 
 def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list[int | None]:

@@ -1,6 +1,7 @@
 """A record's whole form: its fields under headings, each as controls with a path."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from gkdsl.editing.field_changes import field_source
@@ -16,6 +17,7 @@ from gkdsl.model.shape import (
     QuantityShape,
     ReferenceShape,
     Shape,
+    SheetHints,
     SwitchShape,
     TextShape,
 )
@@ -28,10 +30,13 @@ from gkdsl.studio.session import etag_of
 from gkdsl.syntax.edits import field_lines, parse_value
 from gkdsl.workspace.catalog import Catalog
 
-Widget = Literal["boxes", "prose", "choice", "switch", "reference", "picture", "list", "entry"]
+Widget = Literal[
+    "boxes", "prose", "choice", "switch", "color", "reference", "picture", "list", "entry"
+]
+PARENT = "extends"  # the path of the control for a variant's parent
 ADD = "+"  # the last step of the path of a list's new entry
 _PROSE_LENGTH = 1000  # text that may be longer gets a box of several lines
-_INLINE_ARGUMENTS = 3  # an entry with this many arguments folds some away
+_INLINE_ARGUMENTS = 3  # any more are folded away
 _FIGURES, _WORDS, _ORIGIN = "Figures", "Words and pictures", "Where it comes from"
 
 
@@ -54,6 +59,7 @@ class Control(NamedTuple):
     count_control: "Control | None" = None
     folded: Sequence["Control"] = ()
     is_optional: bool = True  # an entry's head is not
+    allowed: Collection[str] | None = None  # the only ids that it can name, if not all
 
     @property
     def is_adder(self) -> bool:
@@ -98,15 +104,26 @@ def entry_shape(shape: Shape) -> Shape:
 
 
 class _ControlBuilder:
-    def __init__(self, catalog: Catalog, record: Record) -> None:
+    def __init__(self, catalog: Catalog, record: Record, field: str) -> None:
         self._catalog, self._record, self._reader = catalog, record, catalog.reader(record)
+        # A long list asks the same for each of its entries.
+        self._allowed = cache(partial(catalog.unit(record.key, Unit).allowed, field))
+        self._game_choices = cache(catalog.game.events.choices)
 
     def build(
-        self, path: str, name: str, shape: Shape, texts: Sequence[str], within: Sequence[str] = ()
+        self,
+        path: str,
+        name: str,
+        shape: Shape,
+        texts: Sequence[str],
+        within: Sequence[str] = (),
+        allowed: Collection[str] | None = None,
     ) -> Control:
         """The control for a value. `within` has the heads of the entries that it is inside."""
         label, etag = shape.title or labelled(name), etag_of(within, [*texts])
-        control = Control("boxes", path, label, shape, texts, etag, etag_of(*within))
+        control = Control(
+            "boxes", path, label, shape, texts, etag, etag_of(*within), allowed=allowed
+        )
         if isinstance(shape, (ListShape, ItemShape)):
             return control._replace(widget="list", parts=list(self._entries(control, name, within)))
         value = parse_value(texts[0]) if texts else None
@@ -122,25 +139,28 @@ class _ControlBuilder:
                 id_ = self._reader.value(value, shape, name) if value and word != "none" else None
                 referenced = self._unit((shape.kinds[0], id_) if id_ else None)
                 return control._replace(widget="reference", chosen=word, referenced=referenced)
-            case TextShape() if known := self._game_choices(shape):
+            case TextShape() if known := self._suggestions(shape):
                 return _menu(control, known, value.text if isinstance(value, Text) else word)
+            case TextShape() if name == "color":
+                control = control._replace(widget="color")
             case TextShape(is_picture=True):
                 control = control._replace(widget="picture")
             case TextShape() if shape.checks.get("maxLength", 0) > _PROSE_LENGTH:
                 control = control._replace(widget="prose")
         return control._replace(boxes=boxes(value, shape))
 
-    def _game_choices(self, shape: TextShape) -> Mapping[str, str]:
+    def _suggestions(self, shape: TextShape) -> Mapping[str, str]:
         """The choices that depend on the project, such as the units in a campaign."""
         if not shape.suggestions:
             return {}
-        return self._catalog.game.events.choices(shape.suggestions, self._record, self._catalog)
+        return self._game_choices(shape.suggestions, self._record, self._catalog)
 
     def _unit(self, key: Key | None) -> Unit | None:
         return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None
 
     def _entries(self, owner: Control, name: str, within: Sequence[str]) -> Iterator[Control]:
         shape = entry_shape(owner.shape)
+        allowed = self._allowed(shape.head if isinstance(shape, ItemShape) else "", None)
         for index, text in enumerate(owner.texts):
             path = f"{owner.path}/{index}"
             etag = etag_of(within, [text])
@@ -148,12 +168,12 @@ class _ControlBuilder:
             if isinstance(shape, ItemShape):
                 yield self._item(entry, ItemText.of(text, shape, self._reader), within)
             else:
-                only = self.build(path, name, shape, [text], within)._replace(is_optional=False)
-                yield entry._replace(parts=[only])
+                only = self.build(path, name, shape, [text], within, allowed)
+                yield entry._replace(parts=[only._replace(is_optional=False)])
         # An argument that is itself an item is a list of at most one.
         if isinstance(owner.shape, ListShape) or not owner.texts:
             head = shape.parts[shape.head] if isinstance(shape, ItemShape) else shape
-            adder = self.build(f"{owner.path}/{ADD}", name, head, [], within)
+            adder = self.build(f"{owner.path}/{ADD}", name, head, [], within, allowed)
             yield adder._replace(label=owner.label)
 
     def _item(self, entry: Control, item: ItemText, within: Sequence[str]) -> Control:
@@ -161,7 +181,9 @@ class _ControlBuilder:
 
         def control(name: str) -> Control:
             path, inside = f"{entry.path}/{name}", [*within, item.head]
-            return self.build(path, name, shape.parts.get(name, ANY_SHAPE), item.part(name), inside)
+            part = shape.parts.get(name, ANY_SHAPE)
+            allowed = self._allowed(name, None if name == shape.head else item.data[shape.head])
+            return self.build(path, name, part, item.part(name), inside, allowed)
 
         head = control(shape.head)._replace(is_optional=False)
         if shape.reference:
@@ -172,17 +194,20 @@ class _ControlBuilder:
         names = [n for n in item.signature.named if n != "kind" and (n in accepted or item.part(n))]
         # The list inside a group is edited in that group's own form.
         rest = [name for name in names if name == shape.rest and not shape.nests]
-        names = [name for name in names if name != shape.rest]
+        derived = [name for name in names if shape.parts.get(name, ANY_SHAPE).derived]
+        names = [name for name in names if name not in (shape.rest, *derived)]
         names.sort(key=lambda name: isinstance(shape.parts.get(name), TextShape))
         if not shape.reference:  # with no record to name, what it holds is all there is to it
             names, rest = [*names, *rest], []
-        shows_all = shape.signature_rule or len(names) < _INLINE_ARGUMENTS
-        shown = len(names) if shows_all else _INLINE_ARGUMENTS - 1
+        names.sort(key=lambda name: name not in item.signature.required)
+        # A record's name takes the room of one argument.
+        room = max(_INLINE_ARGUMENTS - bool(shape.reference), len(item.signature.required))
+        shown = len(names) if shape.signature_rule else room
         return entry._replace(
             referenced=head.referenced,
             parts=[head, *map(control, names[:shown])],
             count_control=control("count") if "count" in shape.parts else None,
-            folded=[*map(control, [*names[shown:], *rest])],
+            folded=[*map(control, [*names[shown:], *rest, *derived])],
         )
 
 
@@ -197,6 +222,8 @@ def _choice_labels(shape: ChoiceShape) -> dict[str, str]:
 
 def _menu(control: Control, labels: Mapping[str, str], chosen: str) -> Control:
     """The control as a menu. The chosen value is among its options, even if it is not valid."""
+    if control.allowed is not None:
+        labels = {one: labels[one] for one in labels if one in control.allowed or one == chosen}
     invalid = [(chosen, chosen)] if chosen and chosen not in labels else []
     return control._replace(widget="choice", chosen=chosen, options=[*labels.items(), *invalid])
 
@@ -222,7 +249,25 @@ class Form(NamedTuple):
 
 def control_of(catalog: Catalog, record: Record, name: str) -> Control:
     shape, texts = record.kind.fields[name], field_source(catalog, record, name)
-    return _ControlBuilder(catalog, record).build(name, name, shape, texts)
+    allowed = catalog.unit(record.key, Unit).allowed(name, "", None)
+    return _ControlBuilder(catalog, record, name).build(name, name, shape, texts, (), allowed)
+
+
+def parent_control(catalog: Catalog, record: Record) -> Control | None:
+    """The control for what a variant is a variant of. An amendment has no choice of that."""
+    if not (parent := record.declaration.parent) or record.amended:
+        return None
+    about = "It follows this one in everything that it does not change."
+    shape = ReferenceShape(
+        kinds=(record.kind.name,), spellings={}, description=about, checks={}, sheet=SheetHints()
+    )
+    texts = [parent.text]
+    return Control("reference", PARENT, "Variant of", shape, texts, etag_of(texts), "")._replace(
+        chosen=parent.text,
+        referenced=catalog.unit(record.base.key, Unit) if record.base else None,
+        # To drop a parent that is there would lose all that it gives.
+        is_optional=not record.base,
+    )
 
 
 def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
@@ -235,6 +280,11 @@ def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> 
             sections[_WORDS].append(field)
         else:
             sections[_FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)
+    if parent := parent_control(catalog, record):
+        field = FormField(PARENT, parent, not record.base, "", False, None)
+        if field.is_missing:  # nothing else can be right until this is
+            sections = {_ORIGIN: [], **sections}
+        sections[_ORIGIN].insert(0, field)
     by_path: dict[str, list[Diagnostic]] = {}
     for problem in problems:
         by_path.setdefault(_path_of(problem.at, record), []).append(problem)
@@ -266,6 +316,8 @@ def _path_of(at: Span | str, record: Record) -> str:
             return False
         return at.source is span.source and span.start <= at.start and at.end <= span.end
 
+    if (parent := record.declaration.parent) and not record.amended and is_in(parent.span):
+        return PARENT
     for name, shape in record.kind.fields.items():
         for index, place in enumerate(record.places(name) if isinstance(shape, ListShape) else ()):
             if is_in(place):

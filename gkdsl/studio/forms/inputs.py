@@ -18,21 +18,32 @@ class Box(NamedTuple):
     value: str
     unit: str = ""  # `x` goes before it, and any other after
     label: str = ""  # of one of several figures
+    figure: QuantityShape | None = None  # what it takes, if that is a number
+
+    @property
+    def keypad(self) -> str:
+        """The `inputmode` for a phone's keyboard."""
+        return "text" if not self.figure else "numeric" if self.figure.is_integer else "decimal"
+
+    @property
+    def may_be_negative(self) -> bool:
+        return bool(self.figure and (self.figure.minimum is None or self.figure.minimum < 0))
 
 
 def boxes(value: Value | None, shape: Shape) -> list[Box]:
     """The boxes that show a value: one for each of its figures."""
     if not isinstance(shape, FiguresShape):
-        return [Box(_box_text(value, shape), _unit(shape))]
+        figure = shape if isinstance(shape, QuantityShape) else None
+        return [Box(_box_text(value, shape), _unit(shape), figure=figure)]
     sample = parse_value(shape.example) if shape.example else None
     form = _form(value, shape) or _form(sample, shape) or shape.forms[0]
     given = _parts(value) if _form(value, shape) else [value, *[None] * (len(form) - 1)]
     if _unit_chooses_the_form(form, shape):
-        return [Box(value.span.text if value else "")]
+        return [Box(value.span.text if value else "", figure=shape.parts[form[0]])]
     shapes = [shape.parts[name] for name in form]
     return [
-        Box(_box_text(part, part_shape), part_shape.unit, _part_label(name, part_shape, form))
-        for name, part, part_shape in zip(form, given, shapes, strict=True)
+        Box(_box_text(part, figure), figure.unit, _part_label(name, figure, form), figure)
+        for name, part, figure in zip(form, given, shapes, strict=True)
     ]
 
 

@@ -1,25 +1,37 @@
 """A record's form, the changes that it makes, and choosing a record for one of its fields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.editing import creation, event_logs, field_changes
 from gkdsl.editing.history import StaleFileError
+from gkdsl.editing.item_text import ItemText
+from gkdsl.editing.rename import find_uses
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.events import Dice, ListChange
-from gkdsl.model.shape import ListShape, ReferenceShape
-from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted
+from gkdsl.model.shape import ItemShape, ListShape, ReferenceShape, Shape
+from gkdsl.model.unit import Question, Unit
+from gkdsl.model.wording import counted, labelled
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.candidates import candidates, candidates_to_add
-from gkdsl.studio.forms.edits import origins, with_value
-from gkdsl.studio.forms.form import ADD, Control, build_form, control_of, entry_shape
+from gkdsl.reports.candidates import Candidate, candidates_for, parents, source_for
+from gkdsl.studio.forms.edits import as_a_change, origins, split_count, with_value
+from gkdsl.studio.forms.form import (
+    ADD,
+    PARENT,
+    Control,
+    build_form,
+    control_of,
+    entry_shape,
+    parent_control,
+)
 from gkdsl.studio.forms.inputs import check_value, source_of
 from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.pages import sidebar
 from gkdsl.studio.render import render
-from gkdsl.studio.session import Session, etag_of
+from gkdsl.studio.session import Session, design_page, etag_of
 from gkdsl.syntax import edits, writer
 from gkdsl.workspace import picture_formats
 from gkdsl.workspace.catalog import Catalog
@@ -29,7 +41,23 @@ def show(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     session.workspace.check_record(catalog, unit.record.key, problems := Problems())
     form = build_form(catalog, unit, problems.in_order())
-    return render("design", session, **sidebar.heading(session, catalog, unit), form=form)
+    asked = [one for one in unit.questions if catalog.is_own(one.record)]
+    questions = [(one, _answer_fields(catalog, one)) for one in asked]
+    heading = sidebar.heading(session, catalog, unit)
+    return render("design", session, **heading, form=form, questions=questions)
+
+
+def _answer_fields(catalog: Catalog, question: Question) -> dict[str, str]:
+    """Where an answer goes: in the subject's entry, or else in a new one."""
+    owner = catalog.unit(question.record, Unit)
+    field = control_of(catalog, owner.record, question.field)
+    for entry in field.parts:
+        if entry.referenced and entry.referenced.record.key == question.subject:
+            part = next(one for one in entry.walk() if one.path.endswith(f"/{question.part}"))
+            return {"path": part.path, "etag": part.etag}
+    adder = field.parts[-1]
+    source = source_for(catalog, owner, entry_shape(field.shape), question.subject)
+    return {"path": adder.path, "etag": adder.etag, "entry": source, "part": question.part}
 
 
 class _Target(NamedTuple):
@@ -44,9 +72,12 @@ class _Target(NamedTuple):
     def from_request(cls, session: Session, request: Request) -> "_Target":
         catalog, unit = session.own_unit(request)
         path = request.get("path")
-        if (name := path.partition("/")[0]) not in unit.record.kind.fields:
+        if (name := path.partition("/")[0]) in unit.record.kind.fields:
+            field = control_of(catalog, unit.record, name)
+        elif name == PARENT and (parent := parent_control(catalog, unit.record)):
+            field = parent
+        else:
             raise DiagnosticError("unknown-field", f"{unit.name} has no such field.")
-        field = control_of(catalog, unit.record, name)
         control = next((one for one in field.walk() if one.path == path), None)
         if control is None or control.etag != request.get("etag"):
             now = f", and is now {control.summary or 'empty'}" if control else ""
@@ -57,38 +88,115 @@ class _Target(NamedTuple):
     def change(
         self, session: Session, request: Request, texts: list[str], origins: Sequence[int | None]
     ) -> ActionResult:
-        catalog, unit, field, control = self
-        replacements = field_changes.change_field(catalog, unit.record, field.path, texts, origins)
+        field, control = self.field, self.control
         # An emptied entry has gone, and its path is now the next one's.
         is_still_there = control is field or len(texts) == len(field.texts)
         # Arrow keys go through a menu one choice at a time, which is like typing.
         is_browsed = control.widget == "choice" and request.get("visit")
-        is_typed = (control.widget in ("boxes", "prose") or is_browsed) and not control.is_adder
+        is_typed = (
+            control.widget in ("boxes", "prose", "color") or is_browsed
+        ) and not control.is_adder
         box = request.get("record"), control.path
         group = request.undo_group(*box) if is_typed and is_still_there else None
-        is_a_list = isinstance(field.shape, ListShape)
-        change = ListChange(unit.record, field.path, origins) if is_a_list else None
-        contents = session.workspace.texts_after(replacements)
-        session.save(self.label, contents, request.here, group, change)
+        contents = self.files_with(session, texts, origins)
+        session.save(self.label, contents, request.here, group, self.list_change(origins))
         return ActionResult()
+
+    def files_with(
+        self, session: Session, texts: list[str], origins: Sequence[int | None]
+    ) -> Mapping[Path, str]:
+        """The files' text when the field has these values."""
+        catalog, record, name = self.catalog, self.unit.record, self.field.path
+        if name != PARENT:
+            changes = field_changes.change_field(catalog, record, name, texts, origins)
+        elif {*texts} <= {one.source for one in parents(catalog, self.unit)}:
+            changes = field_changes.change_parent(record, "".join(texts))
+        else:
+            raise DiagnosticError("bad-value", f"{record.name} cannot be a variant of that.")
+        return session.workspace.texts_after(changes)
+
+    def list_change(self, origins: Sequence[int | None]) -> ListChange | None:
+        is_a_list = isinstance(self.field.shape, ListShape)
+        return ListChange(self.unit.record, self.field.path, origins) if is_a_list else None
+
+    def with_source(self, text: str) -> tuple[list[str], list[int | None]]:
+        """The field's values when the control has this source, and each one's old index."""
+        field, path = self.field, self.control.path.split("/")[1:]
+        reader = self.catalog.reader(self.unit.record)
+        texts = with_value(field.texts, field.shape, path, text, reader)
+        return texts, origins(field.texts, texts, path)
+
+    @property
+    def added_to(self) -> Control | None:
+        """The list that the control adds to, if it is an adder."""
+        return next((c for c in self.field.walk() if f"{c.path}/{ADD}" == self.control.path), None)
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of what the control writes. For an adder, that is a whole entry."""
+        return entry_shape(self.added_to.shape) if self.added_to else self.control.shape
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        """The kinds of record that the control can name."""
+        if not isinstance(self.control.shape, ReferenceShape):
+            raise DiagnosticError("bad-value", f"{self.control.label} does not name a record.")
+        return self.control.shape.kinds
+
+    @property
+    def is_owned(self) -> bool:
+        """Whether what it names belongs to this record alone, as a battle does to a campaign."""
+        return self.catalog.game.owned_records.get(self.unit.kind) == self.field.path
 
     @property
     def label(self) -> str:
-        return f"the change to {self.field.label.lower()} of {self.unit.name}"
+        what = "the original" if self.field.path == PARENT else self.field.label.lower()
+        return f"the change to {what} of {self.unit.name}"
 
 
 def set_value(session: Session, request: Request) -> ActionResult:
-    """Changes one control: to its `value` as it was typed, or else to some `source` text."""
-    catalog, unit, field, control = target = _Target.from_request(session, request)
-    typed, is_a_field = request.fields.get("value", ()), control is field
-    if "source" in request.fields:
-        text = request.get("source")
-    else:
-        text = source_of(typed, control.boxes, control.shape, control.label, is_a_field)
-        check_value(text, control.shape, control.label, catalog.reader(unit.record))
-    path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
-    texts = with_value(field.texts, field.shape, path, text, reader)
-    return target.change(session, request, texts, origins(field.texts, texts, path))
+    """Changes one control: to its `value` as typed, to some `source` text, or to a `new` record."""
+    target = _Target.from_request(session, request)
+    if "new" in request.fields:
+        return _set_to_a_new_record(session, request, target)
+    text = request.get("source") if "source" in request.fields else _typed(target, request)
+    return target.change(session, request, *target.with_source(text))
+
+
+def _typed(target: _Target, request: Request) -> str:
+    """The source for what is typed. It may be one `part` of a new `entry`."""
+    catalog, unit, field, control = target
+    typed, reader = [*request.fields.get("value", ())], catalog.reader(unit.record)
+    entry, shape, label, count = target.shape, control.shape, control.label, None
+    if isinstance(entry, ItemShape) and (part := request.get("part")) in entry.named:
+        shape, label = entry.parts[part], labelled(part)
+        text = source_of(typed, (), shape, label, False)
+        check_value(text, shape, label, reader)
+        return text and str(
+            ItemText.of(request.get("entry"), entry, reader).with_part(part, [text])
+        )
+    if typed and control.is_text:
+        count, typed[0] = split_count(typed[0], entry)
+    text = source_of(typed, control.boxes, shape, label, control is field)
+    check_value(text, shape, label, reader)
+    return writer.item(text, count, ())
+
+
+def _set_to_a_new_record(session: Session, request: Request, target: _Target) -> ActionResult:
+    """Makes a blank record and puts it in the control, as one step to undo. Then shows its form."""
+    workspace, kind = session.workspace, request.one_of("new", target.kinds)
+    name = " ".join(request.get("name", request.get("search")).split())[: limits.NAME_LENGTH]
+    name = name or f"New {labelled(kind).lower()}"
+    new = creation.create_blank(workspace, target.catalog, kind, name)
+    with workspace.temporary_edits():
+        for path, text in new.contents.items():
+            workspace.edit(path, str(text))
+        now = _Target.from_request(session, request)
+        texts, order = now.with_source(source_for(now.catalog, now.unit, now.shape, new.key))
+        contents = {**new.contents, **now.files_with(session, texts, order)}
+    place, change = design_page(target.catalog, new.key), target.list_change(order)
+    session.save(f"making {name}", contents, request.here, change=change, next_page=place)
+    return ActionResult(f"Made {name}, and put it in {target.unit.name}", place)
 
 
 def move_up(session: Session, request: Request) -> ActionResult:
@@ -126,7 +234,10 @@ def roll(session: Session, request: Request) -> ActionResult:
     dice, key = Dice(event_logs.new_seed()), unit.record.key
     rolls = event_logs.make_rolls(open_workspace([session.path]), catalog.game.id, key, dice)
     session.save(f"the rolls for {unit.name}", rolls.texts, request.here)
-    return ActionResult(f"Made {counted(len(rolls.made), 'roll')}")
+    message = f"Made {counted(len(rolls.made), 'roll')}"
+    if session.own_unit(request)[1].questions:
+        message += ". The rest are waiting for a figure, at the top of the form"
+    return ActionResult(message)
 
 
 def add_picture(session: Session, request: Request) -> ActionResult:
@@ -144,14 +255,37 @@ def add_picture(session: Session, request: Request) -> ActionResult:
 
 
 def show_picker(session: Session, request: Request) -> Response:
-    catalog, unit, field, control = _Target.from_request(session, request)
-    if not isinstance(control.shape, ReferenceShape):
-        raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
-    if control.is_adder:
-        owner = next(one for one in field.walk() if f"{one.path}/{ADD}" == control.path)
-        name = field.path if owner is field else None
-        choices = candidates_to_add(catalog, unit, entry_shape(owner.shape), name)
-    else:
-        choices = candidates(catalog, control.shape.kinds, unit)
-    id_ = request.get("record")
-    return render("picker", session, catalog=catalog, record=id_, control=control, choices=choices)
+    catalog, _, field, control = target = _Target.from_request(session, request)
+    kinds = target.kinds
+    return render(
+        "picker",
+        session,
+        catalog=catalog,
+        record=request.get("record"),
+        control=control,
+        choices=_choices(target),
+        new_kinds=kinds if control.allowed is None and field.path != PARENT else (),
+        new_name=f"{labelled(kinds[0])} {len(field.texts) + 1}" if target.is_owned else "",
+    )
+
+
+def _choices(target: _Target) -> list[Candidate]:
+    catalog, unit, field, control = target
+    if field.path == PARENT:
+        return parents(catalog, unit)
+    path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
+    change = partial(as_a_change, unit.record, field, path, reader)
+    found = candidates_for(catalog, unit, target.shape, change)
+    if control.allowed is not None:
+        found = [
+            one._replace(is_available=True, is_priced=True)
+            for one in found
+            if one.unit.id in control.allowed
+        ]
+    if target.is_owned:
+        own = (one for one in found if one.unit.record.layer.is_project)
+        return [one for one in own if not find_uses(catalog, one.unit.record.key)]
+    if (owner := target.added_to) and isinstance(owner.shape, ListShape) and owner.shape.unique:
+        there = {one.referenced for entry in owner.parts for one in (entry, *entry.parts[:1])}
+        return [one for one in found if one.unit not in there]
+    return found

@@ -84,7 +84,9 @@ export class FormSender {
     /** @type {Unsaved} */
     const fresh = { edits: 0, timer: 0, state: "typed", place, visit: "" };
     const unsaved = this.#unsaved.get(form) ?? fresh;
-    const isConfirmed = !isText(control) && !this.#isBrowsing;
+    // A colour changes all the while that it is dragged, which is like typing.
+    const isGradual = isText(control) || this.#isBrowsing || form.querySelector("[type=color]");
+    const isConfirmed = !isGradual;
     unsaved.visit = isConfirmed ? newVisit() : this.#visit;
     this.#unsaved.set(form, unsaved);
     if (!this.#originalSource.has(form)) this.#originalSource.set(form, form.dataset.source);

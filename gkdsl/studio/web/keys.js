@@ -1,4 +1,4 @@
-/** Keyboard shortcuts, and double clicks. */
+/** Keyboard shortcuts, a phone's keypad, and double clicks. */
 
 import { byId, on } from "../../emit/web/dom.js";
 
@@ -13,7 +13,32 @@ function dropSecondClick(event) {
   event.stopPropagation();
 }
 
+/** A phone's keypad has no minus and no letters, so two keys beside the box give them. */
+function useKeypad() {
+  /** @type {HTMLInputElement | undefined} the box that has changed to letters */
+  let lettered;
+  const keepLetters = () => {
+    if (lettered === document.activeElement) lettered.inputMode = "text";
+    else lettered = undefined;
+  };
+  document.addEventListener("shown", keepLetters);
+  // The box keeps the focus, or the keypad would close.
+  on("mousedown", "[data-key]", (_, event) => event.preventDefault());
+  on("click", ".box:has([data-key])", (box, { target }) => {
+    const key = target instanceof HTMLElement && target.dataset.key;
+    const input = /** @type {HTMLInputElement} */ (box.querySelector("input"));
+    if (key === "sign") {
+      input.value = (/^[-−]/.test(input.value) ? "" : "-") + input.value.replace(/^[-−+]/, "");
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    } else if (key === "letters") {
+      lettered = input;
+      keepLetters();
+    }
+  });
+}
+
 export function useKeys() {
+  useKeypad();
   addEventListener("click", dropSecondClick, true);
   on("click", "[data-focus]", ({ dataset }) => byId(dataset.focus ?? "").focus());
   on("keydown", "html", (_, event) => {

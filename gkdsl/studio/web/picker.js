@@ -8,14 +8,19 @@ function filter(picker) {
   const [box, showAll] = /** @type {HTMLInputElement[]} */ (all(picker, ".finder input"));
   if (!box) return;
   const rows = all(picker, "[data-terms]");
-  const entries = rows
-    .filter((row) => showAll?.checked || !row.matches(".unavailable"))
-    .map((row) => {
-      const [names, terms] = /** @type {string[][]} */ (JSON.parse(row.dataset.terms ?? ""));
-      return { row, names, terms, text: all(row, ".about")[0].textContent };
-    });
-  const scores = new Search(entries, JSON.parse(box.dataset.spellings ?? "")).find(box.value);
-  const found = [...scores].sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
+  const entries = rows.map((row) => {
+    const [names, terms] = /** @type {string[][]} */ (JSON.parse(row.dataset.terms ?? ""));
+    return { row, names, terms, text: all(row, ".about")[0].textContent };
+  });
+  const [offered, others] = [false, true].map((isOther) => {
+    const some = entries.filter(({ row }) => row.matches(".unavailable") === isOther);
+    const scores = new Search(some, JSON.parse(box.dataset.spellings ?? "")).find(box.value);
+    return [...scores].sort((a, b) => b[1] - a[1]).map(([entry]) => entry);
+  });
+  const found = showAll?.checked ? [...offered, ...others] : offered;
+  for (const count of all(picker, "[data-more]")) count.textContent = String(others.length);
+  for (const name of all(picker.parentElement ?? picker, "[data-searched]"))
+    name.textContent = box.value.trim() && `“${box.value.trim()}”`;
   // Enter takes the first. `rifle` means the Rifle, not the Anti-Tank Rifle or what carries one.
   const typed = wordsOf(box.value).join(" ");
   const best = found.find(({ names }) => wordsOf(names[0]).join(" ") === typed) ?? found[0];

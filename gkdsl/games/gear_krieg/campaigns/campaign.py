@@ -1,10 +1,17 @@
 """A campaign as it stands after its last battle, each battle as written, and the next roll."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from gkdsl.games.gear_krieg.campaigns import entry_choices
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, DueRoll, Outcome, all_entries
+from gkdsl.games.gear_krieg.campaigns.post_battle import (
+    BattleEntry,
+    DueRoll,
+    Outcome,
+    PostBattle,
+    all_entries,
+)
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, campaigns_by_battle, replay
 from gkdsl.games.gear_krieg.scenarios.tables import term
 from gkdsl.games.interface import Scope
@@ -13,7 +20,7 @@ from gkdsl.model.cost import INTERNAL
 from gkdsl.model.events import Dice, RolledValue
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
-from gkdsl.model.unit import Unit
+from gkdsl.model.unit import Question, Unit
 from gkdsl.model.wording import listed
 
 
@@ -35,13 +42,21 @@ class Battle(Unit):
     year: int | None
     theater: str | None
     log: tuple[LogEntry, ...]
+    # As its first campaign replays it. One that is still to be fought is taken as the next.
+    replayed: PostBattle | None = field(metadata=INTERNAL)
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.replayed.questions if self.replayed else ()
+
+    def allowed(self, field: str, part: str, head: str | None) -> Collection[str] | None:
+        return entry_choices.allowed(self.replayed, field, part, head) if self.replayed else None
 
 
 def build_battle(record: Record, scope: Scope) -> Battle:
     campaigns = scope.once(campaigns_by_battle).get(record.id, [])
-    for id_ in campaigns:
-        # Only a replay of its campaign finds its mistakes.
-        scope.once(replay, id_)
+    # Only a replay of its campaign finds its mistakes.
+    replays = [scope.once(replay, id_) for id_ in campaigns]
     if not campaigns and record.layer.is_project:
         message = f"{record.name} is in no campaign, so it has no effect yet."
         hint = f"Add `{record.id}` to a campaign's `battles`."
@@ -67,7 +82,13 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         year=record.integer("year"),
         theater=theater,
         log=tuple(map(_exported, all_entries(record))),
+        replayed=_replayed(record, replays[0]) if replays else None,
     )
+
+
+def _replayed(battle: Record, campaign: Replay) -> PostBattle | None:
+    own = (one for one in campaign.fought if one.record.id == battle.id)
+    return next(own, campaign.next_battle)
 
 
 def _exported(entry: BattleEntry) -> LogEntry:
@@ -94,6 +115,13 @@ class Campaign(Unit):
     @property
     def first_year(self) -> int | None:
         return self.record.integer("year")
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.replay.fought[-1].questions if self.replay.fought else ()
+
+    def allowed(self, field: str, part: str, head: str | None) -> Collection[str] | None:
+        return [one.id for one in self.standings] if part == "command" else None
 
 
 def build_campaign(record: Record, scope: Scope) -> Campaign:

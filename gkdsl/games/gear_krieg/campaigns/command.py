@@ -1,6 +1,6 @@
 """One player's Command, how it stands against the others, and which unit a label means."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
@@ -144,8 +144,14 @@ class Labels:
         is_alone = (way for way in ways if len(self._by_label[folded(way)]) == 1)
         return next(is_alone, f"{command.id}, {label}")
 
-    def all_labels(self) -> Iterator[str]:
-        return (self.shortest(one.command, one.label) for one in self.all)
+    def with_types(self) -> dict[str, str]:
+        """Every label, and how a menu shows it: with the type of its unit."""
+        found = {}
+        for one in self.all:
+            label = self.shortest(one.command, one.label)
+            what = "whole formation" if one.is_formation else one.units[0].name or "?"
+            found[label] = label if what in label else f"{label} ({what})"
+        return found
 
     def get(self, label: str) -> LabelMatch | None:
         found = self._by_label.get(folded(label), [])
@@ -172,7 +178,7 @@ class Labels:
     def _suggestions(self, label: str) -> Hint:
         if alike := [one for one in self.all if not one.is_formation and one.units[0].id == label]:
             return self._advice("Did you mean {}?", alike, label)
-        if near := closest(label, self.all_labels()):
+        if near := closest(label, self.with_types()):
             return advice(f"Did you mean {text(near)}?", QuickFix(text(near), text(label)))
         return (
             "A label is on the unit's card and roster. A `name` on its line in the force sets it."

@@ -25,13 +25,14 @@ from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ListShape
 from gkdsl.model.span import Span
+from gkdsl.model.unit import Question
 from gkdsl.model.wording import counted
 from gkdsl.rules.rulebook import Rulebook
 
 _CARGO = re.compile(r"(?i)\b(truck|lorry|cargo)\b").search
 _FUMBLE = 1
 # The lists of a battle that may name a formation, and those that may name only units that fought.
-_TAKE_FORMATIONS = ("absent", "lost")
+TAKE_FORMATIONS = ("absent", "lost")
 _ON_THE_TABLE = ("hits", "ammunition", "casualties", "lost", "steadfast")
 T = TypeVar("T")
 
@@ -64,13 +65,6 @@ class AvailabilityFigures:
             if name in given or self._printed(one, name) is not None:
                 return name in given
         return False
-
-    def missing(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
-        """Names the figure if it is missing, or else is empty."""
-        if self.of(unit, name) is not None:
-            return ""
-        when = f" in {self.year}" if self.year else ", or the campaign's `year`"
-        return f"a {name} figure for `{unit.id if unit else '?'}`{when}"
 
     def _printed(self, unit: Costed, name: str) -> int | None:
         if isinstance(unit, (Vehicle, Gun)):
@@ -180,6 +174,7 @@ class PostBattle:
     due: list[DueRoll] = dataclasses.field(default_factory=list)
     outcomes: list[Outcome] = dataclasses.field(default_factory=list)
     choices: list[tuple[Command, str]] = dataclasses.field(default_factory=list)  # still open
+    questions: list[Question] = dataclasses.field(default_factory=list)
     # What its entries leave to today's prices, designs and forces, by their field and number:
     # the parts that an entry lacks, or the labels of the units that a formation stands for.
     unrecorded_parts: dict[EntryPosition, dict[str, Any]] = dataclasses.field(default_factory=dict)
@@ -204,6 +199,17 @@ class PostBattle:
         for part, value in parts.items():
             if part not in entry.given and value is not None:
                 self.unrecorded_parts.setdefault((entry.field, entry.number), {})[part] = value
+
+    def ask_for(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
+        """Notes that a roll is waiting for a figure, and names that figure."""
+        year, campaign = self.figures.year, self.figures.campaign
+        if unit:
+            why = f" in {year}" if year else ", since the campaign has no year"
+            text = f"There is no {name} figure for {unit.name}{why}. Agree on one."
+            question = Question(text, campaign.key, "figures", unit.record.key, name)
+            self.questions += [] if question in self.questions else [question]
+        when = f" in {year}" if year else ", or the campaign's `year`"
+        return f"a {name} figure for `{unit.id if unit else '?'}`{when}"
 
     def add_outcome(
         self, command: Command, name: str, unit: CampaignUnit | None, result: str
@@ -251,7 +257,7 @@ class PostBattle:
             with self.scope.problems.catching():
                 named = self.labels.find(entry.given["unit"], entry.at)
                 command = self.command(named.command.id, entry.at)
-                if named.is_formation and name not in _TAKE_FORMATIONS:
+                if named.is_formation and name not in TAKE_FORMATIONS:
                     message = f"{named.label} is a formation, and `{name}` is for one of its units."
                     raise entry.impossible(message)
                 units = named.units

@@ -96,7 +96,7 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
     blocks: list[Block] = [table(_STANDINGS_COLUMNS, rows, "Standings", notes)]
     names = {command.id: command.name for command in campaign.standings}
     for battle in campaign.replay.fought[-1:]:
-        if due := [_due_row(one, names, on_paper) for one in campaign.rolls_due]:
+        if due := [_due_row(one, names) for one in campaign.rolls_due]:
             rolls = table(_DUE_COLUMNS, due, f"Rolls due after {battle.record.name}", [_ROLLING])
             blocks.append(rolls._replace(source_notes=list(_how_to_write(campaign))))
         choices = sorted(battle.choices, key=lambda one: campaign.standings.index(one[0]))
@@ -133,20 +133,21 @@ def _verdict(campaign: Campaign) -> Iterator[str]:
 
 
 def _how_to_write(campaign: Campaign) -> Iterator[str]:
-    """An example for a Command's roll, and one for a unit's."""
+    """An example for a Command's roll, and one for a unit's. Then the figures to agree on."""
     new = (due for due in reversed(campaign.rolls_due) if due.index is None and due.dice)
     firsts = {bool(due.unit): due for due in new}.values()
     ways = [f"`{d.field}: {text(d.unit) if d.unit else d.command}(4)`" for d in firsts]
     if ways:
         yield f"Write it in the battle with no modifier, as in {listed(ways, 'or')}."
+    for lacks in dict.fromkeys(due.lacks for due in campaign.rolls_due if due.lacks):
+        yield f"In the campaign's `figures`, give {lacks}."
 
 
-def _due_row(due: DueRoll, names: dict[str, str], on_paper: bool) -> list[str]:
+def _due_row(due: DueRoll, names: dict[str, str]) -> list[str]:
     who = f"{due.unit}, man {due.man}" if due.man else due.unit or names[due.command]
     modifiers = ", ".join(f"{signed(by)} {why}" for why, by in due.modifiers.items())
     needs = "?" if due.lacks else "" if due.needs is None else f"{due.needs}+"
-    lacks = "agree on its figure first" if on_paper else f"give {due.lacks} in `figures`"
-    purpose = lacks if due.lacks else due.gives
+    purpose = "agree on its figure first" if due.lacks else due.gives
     return [labelled(due.field), who, str(due.dice or ""), needs, modifiers, purpose]
 
 

@@ -212,7 +212,7 @@ def _check_may_follow(battle: PostBattle, last: PostBattle | None, commands: lis
     for name, id_ in dict.fromkeys((d.field, d.command) for d in last.due if d.field in _NEEDED):
         whose = scope.record(("force", id_)).name
         message = f"{whose} has not rolled for `{name}`, and {this} has been fought."
-        hint = "Roll it yourself and add it here. Only the last battle is rolled for you."
+        hint = f"Roll it and add it to {last.record.name}. Only the last battle is rolled for you."
         if name == "supply":
             hint += " If there was no time for supply, turn on `short_gap`."
         scope.problems.warn("missed-roll", message, last.record.span, hint)

@@ -178,7 +178,7 @@ def _request(
     figure = battle.figures.of(line.unit, "supply")
     if not battle.figures.is_agreed(line.unit, "supply"):
         figure = battle.recorded(entry, "needs", lambda: figure)
-    lacks = battle.figures.missing(line.unit, "supply") if figure is None else ""
+    lacks = battle.ask_for(line.unit, "supply") if figure is None else ""
     gives = "it comes after the next battle, or with 1 more at once"
     roll = partial(battle.roll, "requests", command, None, entry, label=name)
     if not (result := roll(needs=figure, modifiers=modifiers[command], gives=gives, lacks=lacks)):

@@ -86,7 +86,8 @@ class _Repairs:
 
     def roll(self, command: Command, unit: CampaignUnit, entry: BattleEntry | None) -> None:
         battle, card = self._battle, unit.line.unit
-        figure, lacks = battle.figures.of(card, "repair"), battle.figures.missing(card, "repair")
+        figure = battle.figures.of(card, "repair")
+        lacks = battle.ask_for(card, "repair") if figure is None else ""
         modifiers = {"theater": 0 if battle.has_short_gap else command.supply_modifier}
         modifiers |= battle.connections(command) | {"earlier repairs": -self._rolls[command]}
         if not lacks:
