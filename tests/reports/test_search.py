@@ -2,6 +2,9 @@
 
 import pytest
 
+from gkdsl.pipeline import open_workspace
+from gkdsl.schema.bundle import CARDS
+
 from support import TANK_TV, record, tank
 
 
@@ -84,3 +87,24 @@ def test_list_by_year_respects_the_availability_table(desk):
     )
     for year, ids in {1938: "c", 1940: "ac", 1941: "acf", 1942: "abcef", 1950: "abcef"}.items():
         assert found(desk, "zz_", "--year", year) == [f"zz_{id_}" for id_ in ids]
+
+
+def test_tracks_and_wheels_follow_the_silhouette_which_is_guessed_if_it_is_not_given(desk):
+    soft = {"armor": 3, "ground": "5/9", "weapons": None}
+    desk.write(
+        "cards/a.gk",
+        tank("zz_tank")
+        + tank("zz_lorry", **soft)
+        + tank("zz_tractor", **soft, silhouette="half_track")
+        + tank("zz_car", armor=6, ground="5/10")
+        + tank("zz_walker", walk="2/4")
+        + record("vehicle zz_carrier extends universal_carrier"),
+    )
+    assert found(desk, "zz_ tracked") == ["zz_carrier", "zz_tank", "zz_tractor"]
+    assert found(desk, "zz_", "--moves", "wheels") == ["zz_car", "zz_lorry"]
+
+
+def test_the_library_states_every_silhouette():
+    vehicles = open_workspace([CARDS]).catalog("gear_krieg").all_units()
+    vehicles = [unit for unit in vehicles if unit.kind == "vehicle"]
+    assert vehicles and [unit.id for unit in vehicles if "silhouette" not in unit.record] == []

@@ -40,12 +40,18 @@ _REAL_FIELDS = {
 _AMMO_SHARE = ratio(1, 10)
 # Unless the house rules choose one.
 _FORMULA_FOR = {"printed": "silhouette", "worth": "combat"}
+# By silhouette. Nothing says what a walker rolls on.
+_RUNNING_GEAR = {
+    **dict.fromkeys(("tank", "assault_gun", "half_track"), "tracked"),
+    **dict.fromkeys(("armored_car", "truck"), "wheeled"),
+}
 
 
 class GearKriegDesign(DesignHelp):
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
-        **dict.fromkeys(("wheels", "wheeled", "tracks", "tracked"), "ground"),
+        "tracks": "tracked",
+        "wheels": "wheeled",
         "infantry": "foot",
         "cavalry": "mounted",
     }
@@ -55,7 +61,8 @@ class GearKriegDesign(DesignHelp):
             gear = kit.equipment(unit.equipment if isinstance(unit, Squad) else unit.gear)
             return ("mounted",) if any(thing.movement for thing in gear) else ("foot",)
         if isinstance(unit, Vehicle):
-            return tuple(unit.speeds)
+            rolls = _RUNNING_GEAR.get(unit.silhouette) if "ground" in unit.speeds else None
+            return (*unit.speeds, rolls) if rolls else tuple(unit.speeds)
         return {"gun": ("towed",), "aircraft": ("air",)}.get(unit.kind, ())
 
     def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:

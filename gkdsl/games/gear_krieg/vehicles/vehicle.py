@@ -28,6 +28,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 
 _ARGUMENT = re.compile(r"^((?:perks|flaws)\[\d+\])\.(?!id$|rating$)")
+_TRUCK_ARMOR, _CAR_ARMOR, _CAR_SPEED = 3, 7, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Vehicle(Costed):
     """
 
     role: str | None
+    silhouette: str
     size: int | None
     mass: Exact | None
     crew: int | None
@@ -134,6 +136,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     return Vehicle(
         **fields,
         role=record.text("role"),
+        silhouette=record.text("silhouette") or _guessed_silhouette(record, design),
         mass=record.number("mass"),
         armor_mm=(record.parts("armor") or {}).get("mm"),
         armor_slope=record.number("armor_slope"),
@@ -144,6 +147,19 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
         completes=record.text("completes"),
         derived=derived,
     )
+
+
+def _guessed_silhouette(record: Record, design: Design) -> str:
+    """The limits are those that best part the library's vehicles."""
+    if "walk" in record:
+        return "walker"
+    arcs = {line.arc for line in design.weapons}
+    armor, speed = design.armor and design.armor.light, design.ground and design.ground.top
+    if armor and armor <= _TRUCK_ARMOR and "T" not in arcs:
+        return "truck"
+    if armor and speed and armor <= _CAR_ARMOR and speed >= _CAR_SPEED:
+        return "armored_car" if "T" in arcs else "half_track"
+    return "assault_gun" if "FF" in arcs and "T" not in arcs else "tank"
 
 
 def _calculation(design: Design, formula: Formula, anchor: anchoring.Anchor | None) -> Calculation:
