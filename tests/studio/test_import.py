@@ -64,7 +64,7 @@ def test_it_is_shown_first_and_then_saved_as_the_command_would(
 
 def test_each_record_has_its_price_and_each_problem_its_cell(studio):
     result = tried(studio, HEADERS + STILT + MULE.replace(",5,", ",<i>big,"))
-    assert "Stilt <b>stilt_b Vehicle New 48" in result.text
+    assert "Stilt <b> stilt_b Vehicle New 48" in result.text
     assert "<i>big" in result.text and "cell B3" in result.text
     assert saved(studio, result).status == 422
     assert list(sources()) == ["a.gk"]
