@@ -198,6 +198,15 @@ def test_a_variant_whose_parent_has_gone_takes_another_or_none(studio, desk):
     assert source() == text.replace(" extends gone", "")
 
 
+def test_a_real_figure_shows_its_working(studio):
+    shown = studio.submit(studio.get(TANK), "form-armor", "45mm")
+    shown = studio.submit(shown, "form-armor_slope", "60")
+    assert shown.text_of("working-armor").startswith("Armor 14/28/42*, from ")
+    shown = studio.submit(shown, "form-armor", "12")
+    assert shown.text_of("working-armor") == "12/24/36"
+    assert shown.text_of("working-armor_slope").startswith("Not used")
+
+
 def test_a_step_costs_what_it_said(studio):
     shown = studio.get(TANK)
     [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='Armor 12 → 13']")

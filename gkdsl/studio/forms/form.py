@@ -60,6 +60,7 @@ class Control(NamedTuple):
     folded: Sequence["Control"] = ()
     is_optional: bool = True  # an entry's head is not
     allowed: Collection[str] | None = None  # the only ids that it can name, if not all
+    working: str = ""  # what the game works out from a field's value
 
     @property
     def is_adder(self) -> bool:
@@ -272,7 +273,8 @@ def parent_control(catalog: Catalog, record: Record) -> Control | None:
 
 def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
     record, kind = unit.record, unit.record.kind
-    fields = {name: _field(catalog, unit, name) for name in kind.fields}
+    workings = dict(catalog.game.design.derived_figures(unit))
+    fields = {name: _field(catalog, unit, name, workings.get(name, "")) for name in kind.fields}
     sections = {title: [*map(fields.pop, names)] for title, names in kind.sections.items()}
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
@@ -291,7 +293,7 @@ def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> 
     return Form({title: members for title, members in sections.items() if members}, by_path)
 
 
-def _field(catalog: Catalog, unit: Unit, name: str) -> FormField:
+def _field(catalog: Catalog, unit: Unit, name: str, working: str) -> FormField:
     record, base = unit.record, unit.record.base
     shape, control = record.kind.fields[name], control_of(catalog, record, name)
     is_required = any(name in group for group in (record.kind.required, *record.kind.alternatives))
@@ -300,7 +302,7 @@ def _field(catalog: Catalog, unit: Unit, name: str) -> FormField:
     may_inherit = base and name in base and (shape.inherited or record.amended)
     return FormField(
         name,
-        control,
+        control._replace(working=working[:1].upper() + working[1:]),
         is_required and list(control.texts) == ["?"],
         default,
         base is not None and name in base and name in record and name not in record.given,
