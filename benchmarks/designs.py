@@ -31,6 +31,12 @@ _TRAITS: dict[str, tuple[float, tuple[int, ...]]] = {
 }
 _PERKS = ("amphibious", "low_profile", "improved_off_road", "glider_capable", "ammo_storage", "ecm")
 _FLAWS = ("buttoned_up", "overheating", "poor_towing", "inefficient_controls", "exposed_fc")
+_LIMITS = {
+    "arc": ("F", "T", "flank", "Rr"),
+    "target": ("infantry", "vehicles"),
+    "range": ("point_blank", "short", "medium", "long", "extreme"),
+    "speed": ("stationary", "moving"),
+}
 
 # A vehicle's fields, and the weapons that it declares, by their ids.
 Design = tuple[Fields, dict[str, Fields]]
@@ -123,6 +129,18 @@ def _perks(dice: random.Random, armor: int, is_extreme: bool) -> list[Fields]:
         found.append({"id": "manipulator_arm", "damage": dice.randint(3, 10)})
     if is_extreme and dice.random() < 0.04:
         found.append({"id": "emplacement"})
+    return found
+
+
+def effects(dice: random.Random) -> list[Fields]:
+    """Those of a house perk: up to three, each with up to two limits."""
+    found = []
+    for _ in range(dice.randint(1, 3)):
+        id_ = dice.choice(["attack", "defense", "armor"] * 2 + ["actions", "movement"])
+        names = {"actions": ["speed"], "movement": []}.get(id_, [*_LIMITS])
+        chosen = dice.sample(names, dice.randint(0, min(2, len(names))))
+        amount = dice.choice([-2, -1, 1, 1, 2] if id_ != "armor" else [-2, -1, 1, 2])
+        found.append({"id": id_, "amount": amount} | {n: dice.choice(_LIMITS[n]) for n in chosen})
     return found
 
 

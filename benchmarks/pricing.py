@@ -90,6 +90,9 @@ def source(found: Sequence[Design]) -> str:
     records = {}
     for number, (vehicle, weapons) in enumerate(found):
         records["vehicle", f"design_{number}"] = fields = deepcopy(vehicle)
+        if effects := fields.pop("effects", None):
+            records["perk", f"perk_{number}"] = {"effects": effects}
+            fields["perks"] = [*fields.get("perks", ()), {"id": f"perk_{number}"}]
         for line in (line for line in fields["weapons"] if line["id"] in weapons):
             records["weapon", f"{line['id']}_{number}"] = weapons[line["id"]]
             line["id"] += f"_{number}"
@@ -100,6 +103,14 @@ def sample(shop: Workshop, number: int, seed: int, is_extreme: bool = False) -> 
     dice = random.Random(seed)
     found = [designs.design(dice, is_extreme) for _ in range(number)]
     return [*filter(None, shop.priced(found))]
+
+
+def with_effects(shop: Workshop, number: int, seed: int) -> list[Priced]:
+    """Ordinary designs, each with a house perk of its own. No fit has seen any such perk."""
+    dice = random.Random(seed)
+    found = [designs.design(dice) for _ in range(number)]
+    perked = [(vehicle | {"effects": designs.effects(dice)}, weapons) for vehicle, weapons in found]
+    return [*filter(None, shop.priced(perked))]
 
 
 def house_designs(shop: Workshop) -> list[Priced]:
@@ -168,6 +179,7 @@ def main() -> int:
             return 0
         print(_summary("Ordinary", sample(shop, 1000, _UNSEEN_SEED)))
         print(_summary("Extreme", sample(shop, 1000, _UNSEEN_SEED, is_extreme=True)))
+        print(_summary("With effects", with_effects(shop, 1000, _UNSEEN_SEED)))
         print(_summary("The library's house designs", house_designs(shop)))
         for one in filter(None, map(shop.one, PRINTED)):
             assert one.unit.cost

@@ -6,12 +6,14 @@ from math import ceil
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.combat.situation import effects_with
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.fielding import Fielded, mounted_weapons
 from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery, Minefield, Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
+from gkdsl.games.gear_krieg.parts import effects
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -98,14 +100,15 @@ class _CounterTally:
         unit = line.unit
         hero = self._scope.unit(("hero", line.hero), Hero) if line.hero else unit
         abilities = hero.ability_rules if isinstance(hero, Hero) else ()
+        if isinstance(unit, (Vehicle, Squad, Hero)):
+            yield from self._extra_actions(self._most_actions(unit, hero) - 1)
         if isinstance(unit, Vehicle):
-            yield from self._vehicle(unit, "two_fisted" in abilities)
+            yield from self._vehicle(unit)
         elif isinstance(unit, (Squad, Hero)):
             arms = [*unit.weapons, *(hero.weapons if isinstance(hero, Hero) else ())]
             yield from _weapons(arms)
             is_heavy = any(has_trait(weapon.traits, "heavy") for weapon in arms)
             yield _SET_UP, is_heavy and "real_gun" not in abilities
-            yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
         yield from self._mounted(mounted_weapons(unit))
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
             text = _modifier_to("attack", self._tables.coefficient("pinned"))
@@ -114,13 +117,17 @@ class _CounterTally:
             carrier = line.parts[-1]
             yield from ((type_, count * carrier.count) for type_, count in self._unit(carrier))
 
-    def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> _Needs:
+    def _most_actions(self, unit: Vehicle | Squad | Hero, hero: Unit | None) -> int:
+        """With `?` for its actions, a vehicle may have two."""
+        usual = unit.actions or 2 if isinstance(unit, Vehicle) else 1
+        own = effects_with(unit, hero if isinstance(hero, Hero) else None)
+        return max(effects.actions(own, usual, speed) for speed in _SPEEDS)
+
+    def _vehicle(self, unit: Vehicle) -> _Needs:
         if unit.speeds:
             for pace, (rule, title) in enumerate(_SPEEDS.items()):
                 text = _modifier_to("attack", self._tables.attack(rule))
                 yield _CounterType(rule, title, text, _MOVE, f"pace:{pace}"), 1
-        # With `?` for its actions, it may have one more.
-        yield from self._extra_actions((unit.actions or 2) - 1 + is_two_fisted)
         yield _SET_UP, any(perk.rule == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
         if self._scope.rules.setting("ruleset") == "demo":
             yield _CounterType("light", "Light", "damage", _HARM, "burst"), 1

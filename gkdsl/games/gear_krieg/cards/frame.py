@@ -10,6 +10,7 @@ from gkdsl.games.gear_krieg.forces.referee import STATED, amendment_words
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
+from gkdsl.games.gear_krieg.parts.effects import in_words
 from gkdsl.games.gear_krieg.parts.mounts import Feature, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Costed, InService
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait
@@ -154,7 +155,8 @@ def framed(
     """A unit's card around its blocks. `traits` are those on the front, if not the unit's own."""
     line, scope = context.line, context.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
-    notes = paragraphs([Stat("Notes", unit.notes or "")])
+    notes = paragraphs(_house_effects(unit, context))
+    notes += paragraphs([Stat("Notes", unit.notes or "")])
     notes += paragraphs([Stat("Condition", context.prior_damage.words)])
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     card_tv = scope.unit(unit.record.key, Costed).tv
@@ -176,6 +178,15 @@ def framed(
         footer=" · ".join(filter(None, legend)),
         short_footer=context.distances.title,
     )
+
+
+def _house_effects(unit: Costed, context: CardContext) -> Iterator[Stat]:
+    """No rulebook has these, so they go on the front. A hero's own card has his abilities there."""
+    records = [r for r in rule_records(unit, context.scope) if not isinstance(r, Ability)]
+    records += filter(None, abilities(context.hero, context.scope) if context.hero else ())
+    for record in records:
+        if "effects" in record.record and (record.amended or not record.bundled):
+            yield Stat(f"{record.name}.", in_words(getattr(record, "effects", ())))
 
 
 def _armament(unit: Costed) -> Sequence[WeaponLine | SquadWeapon]:
@@ -210,7 +221,15 @@ def rule_name(record: Unit) -> str:
 
 
 def rule_text(record: Unit) -> str:
-    return " ".join(filter(None, [getattr(record, "effect", None), record.notes]))
+    return " ".join(filter(None, [effect_text(record), record.notes]))
+
+
+def effect_text(record: Unit) -> str:
+    """Its effects in words, and then its own. The library's own words already say it all."""
+    words = getattr(record, "effect", None) or ""
+    if words and record.bundled and not record.amended:
+        return words
+    return f"{in_words(getattr(record, 'effects', ()))} {words}".strip()
 
 
 def _blasts(unit: Costed, context: CardContext) -> list[Exact]:

@@ -71,7 +71,9 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     wounds = context.prior_damage.wounds(0, points)
     stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=wounds)]
     abilities = [
-        Stat(f"{a.name}.", context.distances.scaled_text(a.effect or "")) if a else Stat("", BLANK)
+        Stat(f"{a.name}.", context.distances.scaled_text(frame.effect_text(a)))
+        if a
+        else Stat("", BLANK)
         for a in frame.abilities(unit, scope)
     ]
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]

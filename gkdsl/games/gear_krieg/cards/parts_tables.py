@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gkdsl.games.cards import NAME, Row, grid, written
 from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.cards.frame import nation_names
+from gkdsl.games.gear_krieg.cards.frame import effect_text, nation_names
 from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.mounts import Feature
 from gkdsl.games.gear_krieg.parts.service import InService
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import Grid, Heading, Scale, or_blank
+from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
@@ -35,7 +35,7 @@ def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
     if isinstance(unit, Weapon):
         return row | _weapon(unit, distances) | _gear(unit, scope)
     if isinstance(unit, Equipment):
-        effect = " ".join(filter(None, [unit.effect, *_equipment_figures(unit)]))
+        effect = " ".join(filter(None, [effect_text(unit), *_equipment_figures(unit)]))
         return row | {_EFFECT: distances.scaled_text(effect)} | _gear(unit, scope)
     if isinstance(unit, Trait):
         cost = _sum(unit, "cost", unit.cost_multiplier, "cost_per_rating", unit.cost_per_rating)
@@ -50,8 +50,9 @@ def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
         row[Heading("Cost")] = f"×{figures.number(unit.cost_multiplier)}"
         if isinstance(unit, Ammunition) and unit.area_bonus != 0:
             row[Heading("Area")] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
-    effect = distances.scaled_text(or_blank(unit.record.text("effect")))
-    return row | {_EFFECT: written(unit, "effect", effect)}
+    return row | {
+        _EFFECT: distances.scaled_text(effect_text(unit)) or written(unit, "effect", BLANK)
+    }
 
 
 def _event(unit: Unit) -> Row:

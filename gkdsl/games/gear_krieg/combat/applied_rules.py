@@ -21,11 +21,11 @@ _APPLIED_TRAITS = (
 )
 _APPLIED_RULES = {
     "attacker": (
-        f"{PINTLE} emplacement crack_shot luck_of_the_irish unpinnable",
-        "inefficient_controls manipulator_arm stabilizer_mount real_gun two_fisted",
+        f"{PINTLE} emplacement luck_of_the_irish unpinnable",
+        "inefficient_controls manipulator_arm stabilizer_mount real_gun",
     ),
     "target": (
-        "reinforced_armor decreased_maneuver emplacement sixth_sense luck_of_the_irish unpinnable",
+        "emplacement luck_of_the_irish unpinnable",
         f"{PINTLE} weak_point ram_plate tough_as_nails just_a_scratch last_man_standing",
     ),
 }
@@ -83,13 +83,18 @@ def unapplied(
 def _others(combatant: Combatant, known: list[str]) -> Iterator[str]:
     unit = combatant.unit
     if isinstance(unit, Vehicle):
-        lines = (line for line in (*unit.perks, *unit.flaws) if line.rule not in known)
+        lines = (line for line in (*unit.perks, *unit.flaws) if not line.effects)
+        lines = (line for line in lines if line.rule not in known)
         yield from (line.name or "unknown perks and flaws" for line in lines)
     elif isinstance(unit, Squad):
         held = all_kit(unit.troopers, unit.equipment)
-        yield from (g.name for g in kit.equipment(held) if g.effect and not g.long_range_bonus)
+        yield from (g.name for g in kit.equipment(held) if g.effect and not g.effects)
         yield from ["special rules"] if unit.special else []
     hero = combatant.hero
     for id_, rule in zip(hero.abilities, hero.ability_rules, strict=True) if hero else ():
-        if rule not in known:
-            yield combatant.tables.scope.record(("ability", id_)).name if id_ else "other abilities"
+        if not id_:
+            yield "other abilities"
+        elif rule not in known and "effects" not in (
+            able := combatant.tables.scope.record(("ability", id_))
+        ):
+            yield able.name

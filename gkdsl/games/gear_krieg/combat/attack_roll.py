@@ -12,6 +12,8 @@ from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.diagnostic import DiagnosticError
 
@@ -28,6 +30,7 @@ class AttackRoll(NamedTuple):
     lingers: bool = False  # it hits again each turn, with 1 less MoS
     is_from_below: bool = False  # past any added armor
     is_collision: bool = False
+    source: tuple[str, str] | None = None  # its range band and who makes it, for a target's effects
 
     def modified(self, modifier: int) -> "AttackRoll":
         """With this added to its roll, and to that of any burst that leads it."""
@@ -62,8 +65,11 @@ class Attacker(NamedTuple):
     kind: str
     roll: Roll
     abilities: frozenset[str | None]
-    actions: int
+    usual_actions: int
     on_foot: bool
+    action_effects: Effects = ()
+    # Rolls that differ only in their source can share no sums, so worth seldom asks for it.
+    gives_source: bool = True
     is_sniper: bool = False
     is_engineer: bool = False
     braced: tuple[object, ...] = ()  # the weapons that are on a Stabilizer Mount
@@ -72,9 +78,9 @@ class Attacker(NamedTuple):
 
     @classmethod
     def of(cls, combatant: Combatant, situation: Situation, on_infantry: bool) -> "Attacker":
-        unit, hero, more = combatant.unit, combatant.hero, combatant.can("two_fisted")
-        actions = (unit.actions or 1) if isinstance(unit, Vehicle) else 1
-        actions += more and isinstance(unit, (Vehicle, Hero))
+        unit, hero = combatant.unit, combatant.hero
+        more, limited = effects.split(effects.narrowed(combatant.effects, "actions"))
+        actions = ((unit.actions or 1) if isinstance(unit, Vehicle) else 1) + (more or 0)
         mounts = combatant.features("stabilizer_mount")
         attacker = cls(
             situation,
@@ -83,8 +89,9 @@ class Attacker(NamedTuple):
             unit.kind,
             combatant.roll(0),
             frozenset(hero.ability_rules if hero else ()),
-            min(actions, 2) if situation.is_skirmish else actions,
+            actions,
             isinstance(unit, (Squad, Hero)),
+            limited,
             braced=tuple([line.arguments.get("weapon") for line in mounts]),
         )
         if isinstance(unit, Squad):
@@ -98,6 +105,14 @@ class Attacker(NamedTuple):
                 raise DiagnosticError("no-odds", message, unit.record.span)
             return attacker._replace(mine_total=total)
         return attacker
+
+    @property
+    def actions(self) -> int:
+        return self.actions_at(self.situation.attacker_speed)
+
+    def actions_at(self, speed: str) -> int:
+        actions = effects.actions(self.action_effects, self.usual_actions, speed)
+        return min(actions, 2) if self.situation.is_skirmish else actions
 
     def bands(self, shot: Shot) -> Iterator[RangeBand]:
         distance = self.situation.range
@@ -149,6 +164,7 @@ class Attacker(NamedTuple):
             systems_rolls=2 if "hw" in shot.ratings else 1,
             lingers="sb" in shot.ratings or "persistent" in shot.ratings,
             is_collision=shot.id == shots.RAM and shot.weapon is None,
+            source=(band.word, effects.sort_of(self.on_foot)) if self.gives_source else None,
         )
         if self.mine_total is not None:
             attack = AttackDice(Roll(None, self.mine_total))
@@ -180,7 +196,8 @@ class Attacker(NamedTuple):
             rules.append("aimed")
         rules += ["extra_action"] * ((situation.actions or 1) - 1)
         pins = 0 if "unpinnable" in self.abilities else situation.pinned or 0
-        own = (shot.modifier or 0) + (shot.far_bonus if band.past_short >= 2 else 0)
+        own, enemy = shot.modifier or 0, effects.sort_of(self.on_infantry)
+        own += effects.bonus(shot.effects, "attack", range=band.word, target=enemy, speed=speed)
         return [
             ("weapon", own),
             *[(rule, tables.attack(rule)) for rule in rules],

@@ -46,6 +46,7 @@ class _Victim(dict[Fire, float]):
 
     def __init__(self, sides: Sequence[tuple[_Side, float]]) -> None:
         self._sides, self.is_infantry = sides, sides[0][0].rates.target.is_infantry
+        self.has_effects = any(side.rates.target.effects for side, _ in sides)
 
     def __missing__(self, fire: Fire) -> float:
         rate = 0.0
@@ -104,7 +105,7 @@ class _Stance:
         elif speed != "stationary" and attacker.on_foot:
             self.shots = [shot for shot in self.shots if "heavy" not in shot.ratings]
         self._fires = cache(partial(self._fights.fires, attacker, self.shots))
-        modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
+        modes = target.speeds(ours) if isinstance(unit, Vehicle) else [None]
         targets: dict[Target, float] = defaultdict(float)
         for arc, share in self._fights.sides.items():
             ways = (
@@ -117,7 +118,7 @@ class _Stance:
     def kill_rates(self, victim: _Victim) -> list[float]:
         """Its kills a turn at each range, averaged over the directions of the enemy."""
         found = []
-        for fires in self._fires()[victim.is_infantry]:
+        for fires in self._fires(victim.has_effects)[victim.is_infantry]:
             kills = 0.0
             for fire, share in fires:
                 kills += share * victim[fire]
@@ -146,8 +147,11 @@ class _Fights:
     def side(self, enemy: Target) -> _Side:
         return self._side(self._rates.against(enemy).target)
 
-    def fires(self, attacker: Attacker, every: Sequence[Shot]) -> tuple[list[_Fires], ...]:
+    def fires(
+        self, attacker: Attacker, every: Sequence[Shot], gives_source: bool
+    ) -> tuple[list[_Fires], ...]:
         """What it fires at each range: against anything but infantry, and against infantry."""
+        attacker = attacker._replace(gives_source=gives_source)
         every = [volleys.ignoring_ample_ammunition(attacker, shot) for shot in every]
         found = []
         for distance in self._ranges:
@@ -207,7 +211,7 @@ def _with_limbs(walker: Target) -> Target:
 
 def _can_advance(ours: Combatant) -> bool:
     if isinstance(ours.unit, Vehicle):
-        return not ours.is_emplaced and any(target.speeds(ours.unit).values())
+        return not ours.is_emplaced and any(target.speeds(ours).values())
     return isinstance(ours.unit, Squad) and bool(ours.unit.movement)
 
 

@@ -40,11 +40,11 @@ class KillRates:
     def against(self, target: Target) -> "RatesAgainst":
         """The rates against a target. Its speed counts only through its defense."""
         roll, body = target.roll, target.body
-        if dice.is_hopeless(roll):
+        if dice.is_hopeless(roll) and not target.effects:
             roll = roll._replace(modifier=dice.HOPELESS)
         if isinstance(body, Hull):
             body = body._replace(condition=body.condition._replace(mp=0))
-        return self._against(Target(roll, body, target.is_infantry))
+        return self._against(Target(roll, body, target.is_infantry, effects=target.effects))
 
     def of_roll(self, roll: AttackRoll, target: Target) -> float:
         return self.against(target)[self.attack(roll)]
@@ -88,7 +88,9 @@ class RatesAgainst(dict[RatedAttack, float]):
 
     def __missing__(self, attack: RatedAttack) -> float:
         target, roll, body = self.target, attack.roll, self.target.body
-        if isinstance(body, Men):
+        if target.effects:
+            rate = self._rates.against(target.against(roll))[attack]
+        elif isinstance(body, Men):
             rate = _share_lost(roll, dice.hits(roll.attack, target.roll), target, body)
         elif damages := attack.damages(target, body):
             wear = self._wear.get(attack.impact) or self._find_wear(attack, body)

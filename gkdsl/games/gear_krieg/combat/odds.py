@@ -20,6 +20,7 @@ from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield, 
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.vehicles.design import REINFORCED
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -50,6 +51,7 @@ def columns(target: Target) -> Columns:
 
 def chances(roll: AttackRoll, target: Target, tables: CombatTables) -> dict[str, Fraction]:
     found: dict[str, Fraction] = defaultdict(Fraction)
+    target = target.against(roll)
     body = target.body
     for result, chance in dice.results(roll.attack, target.roll).items():
         points = damage(roll, result, target)
@@ -180,9 +182,9 @@ class Fight:
                 "weapon": shot.id,
                 "name": shot.name,
                 "firer": shot.firer,
-                "range": "point_blank" if has_range and band.is_point_blank else band.name,
+                "range": band.word if has_range else band.name,
                 "attack_modifier": roll.attack.roll.modifier,
-                "defense_modifier": self.target.roll.modifier,
+                "defense_modifier": self.target.against(roll).roll.modifier,
                 "rof": rof,
                 **({"rounds": attacker.rounds(shot, rof)} if spends else {}),
                 **chances(roll, self.target, self.tables),
@@ -197,7 +199,7 @@ class Fight:
         ):
             return [], []
         enemy_speed = body.condition.mp if isinstance(body, Hull) else 0
-        if (speed := shots.impact_speed(unit, self.situation, enemy_speed)) <= 0:
+        if (speed := shots.impact_speed(ours, self.situation, enemy_speed)) <= 0:
             return [], ["It cannot ram, since it is not closing on the target."]
         if (shot := shots.ram(unit, speed, self.tables)).unknown_figures:
             return [], ["A ram is left out: there is a `?` in its Size or its Maneuver."]
@@ -231,13 +233,18 @@ class Fight:
         enemy, body = self.enemy, self.target.body
         if not isinstance(body, Hull):
             return {"mode": None, "target_moved": None}
-        mode = (self.situation.mode or usual_mode(enemy)) if isinstance(enemy, Vehicle) else None
+        mode = (
+            (self.situation.mode or usual_mode(self.defender))
+            if isinstance(enemy, Vehicle)
+            else None
+        )
         armor = body.armor + (0 if isinstance(self.unit, Minefield) else body.added)
         return {"mode": mode, "target_moved": body.condition.mp, "armor": armor}
 
     def _notes(self) -> Iterator[str]:
         situation, tables, body = self.situation, self.tables, self.target.body
-        if isinstance(body, Hull) and body.added and not isinstance(self.unit, Minefield):
+        is_reinforced = isinstance(body, Hull) and body.added and self.defender.features(REINFORCED)
+        if is_reinforced and not isinstance(self.unit, Minefield):
             yield "Reinforced Armor is added to the base armor (assumed)."
         if isinstance(self.enemy, Gun) and self.target.is_infantry:
             yield f"A gun is attacked as a crew of {tables.coefficient('gun_crew')} (assumed)."
@@ -262,7 +269,10 @@ class Fight:
             return "The target's Size is not known, and so neither is whether it is seen."
         moved = settings["target_moved"] or self.situation.target_moved or 0
         size *= 2 if settings["mode"] == "walk" else 1
-        return str(spotting.sighting(size, moved, self.situation, self.tables))
+        situation, tables = self.situation, self.tables
+        seen = size, situation.range or 0, self.target.is_infantry
+        sharper = spotting.sharpened(self.ours, "front", situation.attacker_speed, *seen)
+        return str(spotting.sighting(size, moved, sharper, situation, tables))
 
 
 def _situation(unit: Unit, given: Mapping[str, Any]) -> Situation:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
-from gkdsl.games.gear_krieg.combat.target import usual_mode
+from gkdsl.games.gear_krieg.combat.target import speeds, usual_mode
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import (
     BANDS,
@@ -28,8 +30,8 @@ from gkdsl.model.numbers import Exact, known_sum
 
 KINDS = (Vehicle, Gun, Squad, Hero, Battery, Aircraft, Minefield)
 CREW_SERVED = "crew-served"
-# A man's modifier, and his bonus at Long and Extreme range.
-_Handling = tuple[int | None, int]
+# What is always added to a shot, and the effects that depend on its range, target or speed.
+_Handling = tuple[int | None, Effects]
 ASSAULT, RAM = "assault", "ram"
 ARTILLERY = "artillery"
 _ALL = (*BANDS, ARTILLERY)
@@ -47,7 +49,7 @@ class Shot:
     traits: Sequence[RatedTrait]
     rof: int
     modifier: int | None  # all but range, movement and the target
-    far_bonus: int = 0
+    effects: Effects = ()  # those that depend on the range, the target or the speed
     weapon: Weapon | None = None
     arc: str = "T"
     fitted: int = 1  # of that weapon, in all the vehicle's lines
@@ -76,20 +78,20 @@ class Shot:
 
 
 def available_shots(combatant: Combatant, situation: Situation) -> Iterator[Shot]:
-    unit, skilled = combatant.unit, combatant.can("crack_shot")
+    unit, own = combatant.unit, combatant.effects
     if isinstance(unit, Gun):
-        yield replace(_mounted(unit.line, [unit.line], None, skilled, situation), arc="F")
+        yield replace(_mounted(unit.line, [unit.line], None, 0, own, situation), arc="F")
     elif isinstance(unit, Vehicle):
         lines = [*unit.weapons, *unit.pintle_mounts]
         bins = {found.id: found.ammo for found in unit.ammo_bins}
         for line in unit.weapons:
-            aid = 0 if line.is_melee else known_sum([unit.fire_control, skilled])
-            yield _mounted(line, lines, bins.get(line.id), aid, situation)
+            aids = (0, ()) if line.is_melee else (unit.fire_control, own)
+            yield _mounted(line, lines, bins.get(line.id), *aids, situation)
         rules = combatant.tables.scope.rules.coefficients("pintle_mount")
         penalties = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}
         penalty = int(penalties.get(situation.attacker_speed, 0))
         for line in unit.pintle_mounts:
-            shot = _mounted(line, lines, bins.get(line.id), penalty + skilled, situation)
+            shot = _mounted(line, lines, bins.get(line.id), penalty, own, situation)
             yield replace(shot, firer="pintle")
     elif isinstance(unit, (Squad, Hero)):
         yield from _carried(unit, combatant)
@@ -108,12 +110,14 @@ def _mounted(
     lines: list[WeaponLine],
     binned: int | None,
     aid: int | None,
+    own: Effects,
     situation: Situation,
 ) -> Shot:
     """The shot of a mounted weapon. Lines of one weapon share their ammunition."""
     alike = [other for other in lines if other.id == line.id]
     stated = [other.ammo for other in alike]
     is_limited = binned is not None or None not in stated
+    always, limited = effects.split(effects.for_weapon(own, line.id, line.arc or "F"))
     shot = Shot(
         line.id or "?",
         line.weapon.name if line.weapon else "unnamed weapon",
@@ -122,7 +126,8 @@ def _mounted(
         line.damage,
         line.traits,
         trait_rating(line.traits, "rof"),
-        known_sum([line.accuracy, aid]),
+        known_sum([line.accuracy, aid, always]),
+        limited,
         weapon=line.weapon,
         arc=line.arc or "F",
         fitted=sum(other.count for other in alike),
@@ -141,35 +146,43 @@ def massed_rof(men: int, combatant: Combatant) -> int:
     return int(combatant.tables.table("infantry_rof").cell("rof_bonus", men)) + bonus
 
 
-def handling(load: Sequence[Carried], combatant: Combatant) -> _Handling:
+def _burden(load: Sequence[Carried], combatant: Combatant) -> int | None:
     known = [thing for thing in load if thing.gear]
     points = squads.encumbrance(known, combatant.level, combatant.tables.scope)
-    sights = max((gear.long_range_bonus or 0 for gear in kit.equipment(load)), default=0)
-    return points and combatant.tables.encumbrance(points), sights
+    return points and combatant.tables.encumbrance(points)
+
+
+def _worst(groups: Sequence[_Handling]) -> _Handling:
+    """Men who fire together roll once, with any one's penalties, and the bonuses that all have."""
+    modifiers, every = [n for n, _ in groups], [e for _, limited in groups for e in limited]
+    kept = (e for e in every if (e.amount or 0) < 0 or all(e in limited for _, limited in groups))
+    limited = groups[0][1] if len(groups) == 1 else tuple(dict.fromkeys(kept))
+    return None if None in modifiers else min(n or 0 for n in modifiers), limited
 
 
 def _carried(unit: Squad | Hero, combatant: Combatant) -> Iterator[Shot]:
-    def shot(weapon: Weapon, firer: str, men: int, own: int | None, sights: int) -> Shot:
+    def shot(weapon: Weapon, firer: str, men: int, own: int | None, limited: Effects) -> Shot:
         rof = trait_rating(weapon.traits, "rof") + massed_rof(men, combatant)
         figures = weapon.range, weapon.damage, weapon.traits, rof, known_sum([weapon.accuracy, own])
-        return Shot(weapon.id, weapon.name, firer, *figures, sights, weapon)
+        return Shot(weapon.id, weapon.name, firer, *figures, limited, weapon)
 
-    shared = issued(unit) if isinstance(unit, Squad) else ()
-    men = [(m.role, m.count, m.carries, 0) for m in getattr(unit, "troopers", ())]
+    def handling(carries: Sequence[Carried], heroic: Effects = ()) -> _Handling:
+        own = effects.for_weapon(kit.effects([*carries, *common]) + heroic, None, None)
+        always, limited = effects.split(own)
+        return known_sum([_burden([*carries, *shared], combatant), always]), limited
+
+    shared, common = (issued(unit), unit.equipment) if isinstance(unit, Squad) else ((), ())
+    men = [(m.role, m.count, m.carries, handling(m.carries)) for m in getattr(unit, "troopers", ())]
     if hero := combatant.hero:
-        men.append((hero.name, 1, hero.gear, combatant.can("crack_shot")))
+        men.append((hero.name, 1, hero.gear, handling(hero.gear, hero.effects)))
     alike: dict[Weapon, Counter[_Handling]] = defaultdict(Counter)
     roles: dict[tuple[Weapon, _Handling], str] = {}
-    for role, count, carries, bonus in men:
-        burden, sights = handling([*carries, *shared], combatant)
-        how = known_sum([burden, bonus]), sights
+    for role, count, carries, how in men:
         for weapon in dict.fromkeys(kit.weapons(carries)):
             alike[weapon][how] += count
             roles.setdefault((weapon, how), role or "?")
     for weapon, groups in alike.items():
-        # Men who fire together roll once, so the worst placed of them sets the modifiers.
-        burdens = [burden for burden, _ in groups]
-        worst = None if None in burdens else min(b or 0 for b in burdens), min(s for _, s in groups)
+        worst = _worst([*groups])
         together = f"{groups.total()} men" if groups.total() > 1 else ""
         yield shot(weapon, together, groups.total(), *worst)
         for how, count in groups.items():
@@ -177,7 +190,7 @@ def _carried(unit: Squad | Hero, combatant: Combatant) -> Iterator[Shot]:
                 yield shot(weapon, f"{roles[weapon, how]} alone", count, *how)
     for row in unit.weapons:
         if row.crew_served:
-            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, combatant))
+            yield shot(row.weapon, CREW_SERVED, 1, *handling(()))
 
 
 def melee_attacks(combatant: Combatant) -> Iterator[Shot]:
@@ -193,15 +206,15 @@ def melee_attacks(combatant: Combatant) -> Iterator[Shot]:
         men = (unit.men or 1) if isinstance(unit, Squad) else 0
         rof = massed_rof(men + bool(combatant.hero), combatant)
         multiplier = int(combatant.tables.scope.rules.coefficients("squads")["melee_damage"].value)
-        burden, _ = handling(issued(unit), combatant)
+        burden = _burden(issued(unit), combatant)
         yield Shot(ASSAULT, "Assault", "", None, multiplier, (), rof, burden)
 
 
-def impact_speed(unit: Vehicle, situation: Situation, other_speed: int) -> int:
-    speed = getattr(unit, usual_mode(unit))
-    combat, top = (speed.combat or 0, speed.top or 0) if speed else (0, 0)
-    speeds = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}
-    own = speeds[situation.attacker_speed]
+def impact_speed(ours: Combatant, situation: Situation, other_speed: int) -> int:
+    mode = usual_mode(ours)
+    combat, top = (speeds(ours, pace)[mode] or 0 for pace in ("combat", "top"))
+    paces = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}
+    own = paces[situation.attacker_speed]
     both = own + other_speed
     by_arc = {"front": both, "flank": (both + 1) // 2, "rear": own - other_speed}
     return by_arc[situation.arc] if own else 0
@@ -225,6 +238,10 @@ class RangeBand(NamedTuple):
     @property
     def past_short(self) -> int:
         return _ALL.index(self.name)
+
+    @property
+    def word(self) -> str:
+        return "point_blank" if self.is_point_blank else self.name
 
 
 def every_band(shot: Shot, is_battery: bool) -> Iterator[RangeBand]:

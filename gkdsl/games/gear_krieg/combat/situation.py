@@ -6,11 +6,13 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.systems import SYSTEMS
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
+from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
-from gkdsl.games.gear_krieg.parts.mounts import FeatureLine
+from gkdsl.games.gear_krieg.parts.effects import Effects
+from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, effects_on
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -99,6 +101,7 @@ class Combatant(NamedTuple):
     skill: int
     hero: Hero | None  # the unit itself, or one who is with it
     tables: CombatTables
+    effects: Effects  # on the whole unit. A man's own attacks have those of his gear too.
 
     def roll(self, modifier: int) -> Roll:
         return Roll(self.skill, modifier, self.can("luck_of_the_irish"))
@@ -132,4 +135,26 @@ def make_combatant(
     need.lacks(*([] if level else [MissingFigure("quality", unit.id)]))
     level = level or quality.USUAL
     hero = unit if isinstance(unit, Hero) else hero
-    return Combatant(unit, level, quality.skill(level, scope), hero, scope.once(CombatTables))
+    found = effects_with(unit, hero)
+    need.lacks(*[MissingFigure("effects", unit.id) for one in found if one.amount is None])
+    skill = quality.skill(level, scope)
+    return Combatant(unit, level, skill, hero, scope.once(CombatTables), found)
+
+
+def effects_with(unit: Unit, hero: Hero | None) -> Effects:
+    heroic = hero.effects if hero else ()
+    if isinstance(unit, Vehicle):
+        return effects_on(unit.perks, unit.flaws) + heroic
+    if isinstance(unit, Hero):
+        return tuple([one for one in heroic + kit.effects(unit.gear) if one.id != "attack"])
+    # One man cannot make others any quicker.
+    if not isinstance(unit, Squad):
+        return tuple([one for one in heroic if one.id not in ("actions", "movement")])
+    found = [one for one in heroic if one.id in ("defense", "detection")]
+    loads = [kit.equipment([*man.carries, *unit.equipment]) for man in unit.troopers]
+    for gear in dict.fromkeys(gear for load in loads for gear in load if gear.effects):
+        is_for_all = all(gear in load for load in loads)
+        found += [
+            e for e in gear.effects if e.id == "detection" or (is_for_all and e.id != "attack")
+        ]
+    return tuple(found)

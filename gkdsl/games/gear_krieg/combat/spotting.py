@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.dice import Roll
-from gkdsl.games.gear_krieg.combat.situation import Situation
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
+from gkdsl.games.gear_krieg.parts import effects
 
 _METHODS = {"day": "Visual, day", "dusk": "Visual, dawn or dusk", "night": "Visual, night"}
 _GIANT = 15  # each such Size past the first adds 1 to Detection
@@ -32,11 +33,25 @@ def detection(size: int, distance: int, light: str | None, tables: CombatTables)
     return int(base + by_range) + (size - 1) // _GIANT
 
 
-def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) -> Sighting:
+def sharpened(
+    ours: Combatant, side: str, speed: str, size: int, distance: int, is_infantry: bool
+) -> int:
+    """What its effects add to its Detection of an enemy on that side."""
+    band = ours.tables.table("detection_range").cell("band", Fraction(distance, size))
+    case = {"range": band.lower().replace(" ", "_"), "target": effects.sort_of(is_infantry)}
+    return effects.bonus(
+        effects.on_side(ours.effects, "detection", side, speed=speed, **case), "detection"
+    )
+
+
+def sighting(
+    size: int, moved: int, bonus: int, situation: Situation, tables: CombatTables
+) -> Sighting:
     row = tables.table("detection_movement_concealment").lookup(moved)
     moving = row["concealment_modifier"] if row else None
     concealment = None if moving is None else int(moving) + situation.obscurement
-    return Sighting(detection(size, situation.range or 0, situation.light, tables), concealment)
+    by_eye = detection(size, situation.range or 0, situation.light, tables)
+    return Sighting(by_eye + bonus, concealment)
 
 
 def call_threshold(turns_still: int, tables: CombatTables) -> int:

@@ -1,6 +1,6 @@
 """What a target adds to its roll, and what there is of it to destroy."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
@@ -9,12 +9,17 @@ from gkdsl.games.gear_krieg.forces.support import Obstacle
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
 from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.diagnostic import DiagnosticError
+
+if TYPE_CHECKING:
+    from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
 
 # Just a Scratch: what the first, the second and the third deadly hit cost.
 SCRATCHES = (0, 1, 2)
@@ -41,7 +46,7 @@ class Hull(NamedTuple):
 
     armor: int
     condition: Condition
-    added: int = 0  # Reinforced Armor, on the side that is hit
+    added: int = 0  # by effects, such as Reinforced Armor on the side that is hit
     weak_points: tuple[tuple[str, int], ...] = ()
     has_ram_plate: bool = False
 
@@ -51,6 +56,21 @@ class Target(NamedTuple):
     body: Hull | Men
     is_infantry: bool = False
     can_be_pinned: bool = False
+    effects: Effects = ()  # those that depend on the attack's range, or on who makes it
+
+    def against(self, attack: "AttackRoll") -> "Target":
+        """The target as this attack finds it."""
+        if not self.effects:
+            return self
+        roll, body, (band, sort) = self.roll, self.body, attack.source or (None, None)
+        defense, armor = (
+            effects.bonus(self.effects, id_, range=band, target=sort)
+            for id_ in ("defense", "armor")
+        )
+        if isinstance(body, Hull):
+            body = body._replace(added=body.added + armor)
+        roll = roll._replace(modifier=roll.modifier + defense)
+        return self._replace(roll=roll, body=body, effects=())
 
 
 def make_target(combatant: Combatant, situation: Situation, need: MissingFigures) -> Target:
@@ -67,10 +87,6 @@ def make_target(combatant: Combatant, situation: Situation, need: MissingFigures
         )
         return Target(_STANDING, Hull(int(need(unit.armor, "armor", unit.id)), crew))
     return _infantry(combatant, situation, need, need_later)
-
-
-def _roll(combatant: Combatant, modifier: int) -> Roll:
-    return combatant.roll(modifier + combatant.can("sixth_sense"))
 
 
 def _infantry(
@@ -98,7 +114,10 @@ def _infantry(
             scratches=0 if combatant.can("just_a_scratch") else men.scratches,
         )
     is_fearless = combatant.can("unpinnable") or (isinstance(unit, Squad) and unit.zombies)
-    return Target(_roll(combatant, modifier), men, True, not is_fearless)
+    speed = "stationary" if situation.target_moved == 0 or isinstance(unit, Gun) else "combat"
+    own = effects.narrowed(combatant.effects, "defense", arc=None, speed=speed, movement=None)
+    always, limited = effects.split(own)
+    return Target(combatant.roll(modifier + (always or 0)), men, True, not is_fearless, limited)
 
 
 def squad_tracks(unit: Squad, combatant: Combatant, need: MissingFigures) -> list[int]:
@@ -118,14 +137,16 @@ def _track(man: Trooper, unit: Squad, combatant: Combatant, need: MissingFigures
     )
 
 
-def speeds(unit: Vehicle) -> dict[str, int | None]:
-    """Its Combat speed in each mode that it has."""
-    modes = {"ground": unit.ground, "walk": unit.walk}
-    return {m: speed.combat if speed else None for m, speed in modes.items() if m in unit.record}
+def speeds(vehicle: Combatant, pace: str = "combat") -> dict[str, int | None]:
+    """Its Combat or its Top speed, in each mode that it has."""
+    unit = vehicle.unit
+    assert isinstance(unit, Vehicle)
+    stated = {mode: getattr(unit.speeds[mode], pace, None) for mode in sorted(unit.speeds)}
+    return {m: mp and effects.movement(vehicle.effects, mp, pace, m) for m, mp in stated.items()}
 
 
-def usual_mode(unit: Vehicle) -> str:
-    found = speeds(unit)
+def usual_mode(vehicle: Combatant) -> str:
+    found = speeds(vehicle)
     return max(found, key=lambda mode: found[mode] or 0)
 
 
@@ -136,29 +157,29 @@ def _vehicle(
     need: MissingFigures,
     need_later: MissingFigures,
 ) -> Target:
-    def rated(line: FeatureLine, need: MissingFigures = need) -> int:
+    def rated(line: FeatureLine) -> int:
         kind = line.feature.kind if line.feature else "perk"
-        return line.count * int(need(line.rating, f"{kind}s", unit.id))
+        return line.count * int(need_later(line.rating, f"{kind}s", unit.id))
 
-    mode = situation.mode or usual_mode(unit)
-    if mode not in speeds(unit):
+    mode, combat = situation.mode or usual_mode(combatant), speeds(combatant)
+    if mode not in combat:
         message = f"{unit.name} has no `{mode}` movement."
         raise DiagnosticError("bad-option", message, unit.record.span)
-    roll, moved = _STANDING, 0
+    moved = 0 if combatant.is_emplaced else situation.target_moved
+    moved = int(need(combat[mode], mode, unit.id)) if moved is None else moved
+    case = {"speed": speed_of(moved, combat[mode]), "movement": mode}
+    added, limited = effects.split(
+        effects.on_side(combatant.effects, "armor", situation.arc, **case)
+    )
+    roll, tables = _STANDING, combatant.tables
     if not combatant.is_emplaced:
-        given = situation.target_moved
-        moved = int(need(speeds(unit)[mode], mode, unit.id)) if given is None else given
-        flaws = combatant.features("decreased_maneuver")
-        penalty = sum(rated(f) for f in flaws if f.arguments.get("movement") in (None, mode))
-        maneuver = int(need(unit.maneuver, "maneuver", unit.id)) - penalty
-        roll = _roll(
-            combatant,
-            maneuver + combatant.tables.moving(moved) + combatant.tables.defense(situation.arc),
+        always, more = effects.split(
+            effects.on_side(combatant.effects, "defense", situation.arc, **case)
         )
+        maneuver = int(need(unit.maneuver, "maneuver", unit.id)) + (always or 0)
+        roll = combatant.roll(maneuver + tables.moving(moved) + tables.defense(situation.arc))
+        limited += more
     armor = int(need(unit.armor.light if unit.armor else None, "armor", unit.id))
-    faces = ARCS_BY_SIDE[situation.arc]
-    plates = combatant.features("reinforced_armor")
-    added = min(sum(map(rated, _on(face, plates))) for face in faces)
     others = (p for p in unit.perks if p.feature and p.feature.aux and p.rule != PINTLE)
     condition = Condition(
         moved,
@@ -169,12 +190,13 @@ def _vehicle(
         combatant.can("tough_as_nails"),
     )
     weak = tuple(
-        (str(line.arguments.get("system")).lower().replace(" ", "_"), rated(line, need_later))
+        (str(line.arguments.get("system")).lower().replace(" ", "_"), rated(line))
         for line in combatant.features("weak_point")
     )
-    plated = all(_on(face, combatant.features("ram_plate")) for face in faces)
-    return Target(roll, Hull(armor, condition, added, weak, plated))
+    plates = {line.arguments.get("arc", "T") for line in combatant.features("ram_plate")}
+    plated = all(plates.intersection(face) for face in ARCS_BY_SIDE[situation.arc])
+    return Target(roll, Hull(armor, condition, added or 0, weak, plated), effects=limited)
 
 
-def _on(face: tuple[str, ...], lines: list[FeatureLine]) -> list[FeatureLine]:
-    return [line for line in lines if line.arguments.get("arc", "T") in face]
+def speed_of(moved: int, combat: int | None) -> str:
+    return "stationary" if not moved else "top" if combat and moved > combat else "combat"

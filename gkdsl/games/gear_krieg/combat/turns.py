@@ -107,11 +107,11 @@ class Attrition:
         return self._effects(roll, ((hit, 1.0),)).next_states(state._replace(burn=None))
 
     def _attacked(self, roll: AttackRoll, state: State) -> Iterable[tuple[State, float]]:
-        hits = dice.hits(roll.attack, self._defense(state.body))
+        hits = dice.hits(roll.attack, self._defense(self._target.against(roll), state.body))
         return self._effects(roll, hits).next_states(state)
 
-    def _defense(self, now: Condition | Men) -> Roll:
-        roll, hull = self._target.roll, self._target.body
+    def _defense(self, target: Target, now: Condition | Men) -> Roll:
+        roll, hull = target.roll, target.body
         if roll.skill is None or not (isinstance(hull, Hull) and isinstance(now, Condition)):
             return roll
         slower = self._tables.moving(now.mp) - self._tables.moving(hull.condition.mp)
@@ -123,8 +123,8 @@ class Attrition:
 
     def _find_simplest(self, condition: Condition) -> Condition:
         """Once a vehicle's defense is always 0, it does not matter how slow it is."""
-        roll = self._defense(condition)
-        if not dice.is_hopeless(roll):
+        roll = self._defense(self._target, condition)
+        if self._target.effects or not dice.is_hopeless(roll):
             return condition if roll.skill else condition._replace(mp=0, maneuver_lost=0)
         return condition._replace(mp=0, maneuver_lost=-dice.HOPELESS)
 

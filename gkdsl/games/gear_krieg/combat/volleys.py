@@ -79,7 +79,7 @@ def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
         now = attacker._replace(situation=attacker.situation._replace(actions=actions))
         each = [(shot, found) for shot in shots if (found := volleys_of(now, shot))]
         if attacker.kind == "squad":
-            yield from _of_a_squad(each)
+            yield from _of_a_squad(each, actions)
             continue
         team = [volley for _, found in each for volley in found]
         team += _linked(each, attacker.situation.turns or 1, actions)
@@ -93,14 +93,14 @@ def _shared_volleys(_scope: Scope) -> Callable[[Attacker, Shot], list[Volley]]:
     return lru_cache(maxsize=20_000)(_volleys)
 
 
-def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
+def _of_a_squad(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[ActionPlan]:
     teams: dict[tuple[str, bool], list[Volley]] = defaultdict(list)
     for shot, found in each:
         if shot.id == shots.ASSAULT and shot.weapon is None:
-            yield ActionPlan(1, [found])
+            yield ActionPlan(actions, [found])
         else:
             teams[shot.id, shot.firer == CREW_SERVED] += found
-    yield ActionPlan(1, list(teams.values()))
+    yield ActionPlan(actions, list(teams.values()))
 
 
 def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:

@@ -97,7 +97,7 @@ def without_stated_prices(record: Record, official: Record | None) -> Record:
     kind = record.kind.name
     values = {name: value for name, value in record.values.items() if name not in _CARD_PRICES}
     for name in _DISCOUNTS.get(kind, ()):
-        if name in values:
+        if name in values or (name == "points" and "effects" in values):
             values[name] = 0
     for name, neutral in _SURCHARGES.get(kind, {}).items():
         if values.get(name) is not None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
-from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts import effects, quality
+from gkdsl.games.gear_krieg.parts.effects import Effect, Effects
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields, price_mark, unknown_in
 from gkdsl.games.interface import Scope
@@ -21,6 +22,7 @@ from gkdsl.model.unit import Unit
 class Ability(Unit):
     points: Exact | None
     effect: str | None
+    effects: tuple[Effect, ...]
     campaign_only: bool
 
     @property
@@ -50,6 +52,7 @@ class Hero(Costed):
     multiplier_calculation: Calculation = field(metadata=INTERNAL)
     # The ids that the rules know its abilities by: a variant does what its original does.
     ability_rules: tuple[str | None, ...] = field(metadata=INTERNAL)
+    effects: Effects = field(metadata=INTERNAL)  # of his abilities
 
     @property
     def damage_points(self) -> int | None:
@@ -61,11 +64,14 @@ class Hero(Costed):
         return (known,) if known and self.tv.computed is None else ()
 
 
-def build_ability(record: Record, _scope: Scope) -> Ability:
+def build_ability(record: Record, scope: Scope) -> Ability:
+    own = effects.effects_of(record, scope)
+    is_stated = "points" in record or not own
     return Ability(
         **unit_fields(record),
-        points=record.number("points"),
+        points=record.number("points") if is_stated else effects.points(own, scope.rules),
         effect=record.text("effect"),
+        effects=own,
         campaign_only=record.switch("campaign_only"),
     )
 
@@ -80,6 +86,7 @@ def build_hero(record: Record, scope: Scope) -> Hero:
     morale = quality.morale_of(record.value("morale"), level)
     ids = tuple(entry["id"] for entry in record.entries("abilities"))
     multiplier = _multiplier(record, morale, scope)
+    able = [scope.unit(("ability", id_), Ability) for id_ in ids if id_]
     return Hero(
         **costed_fields(record, _on_foot(record, gear, multiplier), scope),
         quality=level,
@@ -95,6 +102,7 @@ def build_hero(record: Record, scope: Scope) -> Hero:
         weapons=squads.weapon_table([man], (), scope),
         multiplier_calculation=multiplier,
         ability_rules=tuple(id_ and scope.record(("ability", id_)).original_id for id_ in ids),
+        effects=tuple([effect for ability in able for effect in ability.effects]),
     )
 
 
@@ -109,7 +117,7 @@ def _multiplier(record: Record, morale: quality.MoraleChange, scope: Scope) -> C
     for entry in record.entries("abilities"):
         if entry["id"]:
             ability = scope.unit(("ability", entry["id"]), Ability)
-            need.lacks(*unknown_in(ability, "points"))
+            need.lacks(*unknown_in(ability, "points" if "points" in ability.record else "effects"))
             terms += [ability.price] if ability.price else []
     return need.settle(breakdown("hero's multiplier", terms, "rule"), "rules")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import Weapon, has_trait
@@ -47,6 +48,11 @@ def equipment(kit: Iterable[Carried]) -> list[Equipment]:
 
 def weapons(kit: Iterable[Carried]) -> list[Weapon]:
     return [thing.gear for thing in kit if isinstance(thing.gear, Weapon)]
+
+
+def effects(kit: Iterable[Carried]) -> Effects:
+    """A second of one thing adds nothing."""
+    return tuple([effect for gear in dict.fromkeys(equipment(kit)) for effect in gear.effects])
 
 
 def prices(kit: Iterable[Carried], need: MissingFigures, men: int = 1) -> list[Term]:
@@ -103,9 +109,16 @@ def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> N
         if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
             message = f"{thing.name} has no price for infantry, so this TV is unknown."
             scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
-        if isinstance(gear, Equipment) and (gear.stamina or gear.movement) and _is_free(gear):
-            message = f"{thing.name} gives {'Stamina' if gear.stamina else 'movement'} for no TV."
+        if isinstance(gear, Equipment) and (gift := _gift(gear)) and _is_free(gear):
+            message = f"{thing.name} gives {gift} for no TV."
             scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a higher `tv`.")
+
+
+def _gift(gear: Equipment) -> str | None:
+    if gear.stamina or gear.movement:
+        return "Stamina" if gear.stamina else "movement"
+    is_stated = "tv" in gear.record
+    return next((f"more {e.id}" for e in gear.effects if is_stated and (e.amount or 0) > 0), None)
 
 
 def _is_free(gear: Equipment) -> bool:

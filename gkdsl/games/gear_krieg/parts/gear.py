@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effect
 from gkdsl.games.gear_krieg.parts.service import InService, price_mark, service_fields
 from gkdsl.games.interface import Scope
 from gkdsl.model.ledger import Term, figure
@@ -44,6 +46,7 @@ class Equipment(Gear):
     tv_multiplier: Exact | None
     per_trooper: bool
     effect: str | None
+    effects: tuple[Effect, ...]
     comms: Signal | None
     stamina: int | None
     movement: int | None
@@ -63,14 +66,20 @@ class Equipment(Gear):
         return figure(f"{self.name} (multiplier)", self.tv_multiplier, mark=price_mark(self.record))
 
 
-def build_equipment(record: Record, _scope: Scope) -> Equipment:
-    tv = record.parts("tv") or {}
+def build_equipment(record: Record, scope: Scope) -> Equipment:
+    tv, own = dict(record.parts("tv") or {}), effects.effects_of(record, scope)
+    if "long_range_bonus" in record and (sights := record.integer("long_range_bonus")) != 0:
+        own += Effect("attack", sights, range="long"), Effect("attack", sights, range="extreme")
+    if own and "tv" not in record:
+        share = effects.points(own, scope.rules, 1, "equipment_effects")
+        tv["multiplier"] = None if share is None else 1 + share
     return Equipment(
         **gear_fields(record),
         tv=tv.get("price"),
         tv_multiplier=tv.get("multiplier"),
         per_trooper=record.switch("per_trooper"),
         effect=record.text("effect"),
+        effects=own,
         comms=signal(record.parts("comms")),
         stamina=record.integer("stamina"),
         movement=record.integer("movement"),

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from gkdsl.games.gear_krieg.parts import weapons
+from gkdsl.games.gear_krieg.parts import effects, weapons
+from gkdsl.games.gear_krieg.parts.effects import Effect, Effects
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
@@ -25,18 +26,28 @@ class Feature(Unit):
     points_per_rating: Exact | None
     aux: bool
     effect: str | None
+    effects: tuple[Effect, ...]
     takes: tuple[str, ...]
 
 
 def build_feature(record: Record, scope: Scope) -> Feature:
     takes = scope.signature_rule(record.kind.name)
     assert takes
+    own = effects.effects_of(record, scope)
+    flat, per_rating = record.number("points"), record.number("points_per_rating")
+    if own and "points" not in record and "points_per_rating" not in record:
+        sign = -1 if record.kind.name == "flaw" else 1
+        flat = effects.points([one for one in own if not one.per_rating], scope.rules, sign)
+        per_rating = (
+            effects.points([one for one in own if one.per_rating], scope.rules, sign) or None
+        )
     return Feature(
         **unit_fields(record),
-        points=record.number("points"),
-        points_per_rating=record.number("points_per_rating"),
+        points=flat,
+        points_per_rating=per_rating,
         aux=record.switch("aux"),
         effect=record.text("effect"),
+        effects=own,
         takes=Signature.declared_by(record, takes).in_order,
     )
 
@@ -92,6 +103,7 @@ class FeatureLine:
     feature: Feature | None = field(metadata=INTERNAL)
     # The id that the rules know it by: a variant does what its original does.
     rule: str | None = field(metadata=INTERNAL)
+    effects: Effects = field(metadata=INTERNAL)  # with this line's rating, arc and count
 
 
 def weapon_line(
@@ -146,4 +158,11 @@ def _feature_line(scope: Scope, kind: str, parts: tuple[tuple[str, Any], ...]) -
     arguments = {name: given[name] for name in feature.takes if name in given} if feature else {}
     name, rule = (feature.name, feature.record.original_id) if feature else (None, None)
     count = given.get("count", 1)
-    return FeatureLine(given["id"], name, count, given.get("rating"), arguments, feature, rule)
+    fitted = effects.as_fitted(feature.effects, arguments, count) if feature else ()
+    rating = given.get("rating")
+    return FeatureLine(given["id"], name, count, rating, arguments, feature, rule, fitted)
+
+
+def effects_on(*lists: Iterable[FeatureLine]) -> Effects:
+    """Those of a vehicle's perks and flaws."""
+    return tuple([effect for lines in lists for line in lines for effect in line.effects])

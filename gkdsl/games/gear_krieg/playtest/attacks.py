@@ -39,11 +39,13 @@ def aim(unit: UnitInPlay, enemy: UnitInPlay, speed: str, umpire: Umpire) -> Aim 
     ours, theirs, look = unit.type, enemy.type, enemy.place - unit.place
     distance, arcs, side = floor(abs(look) + 0.5), ours.arcs, "front"
     obscurement = umpire.field.between(unit.square, enemy.square) + enemy.cover
-    detection = theirs.detection[distance]
+    detection, lies = theirs.detection[distance], "front"
     # In contact there is no line between them, so facing does not count.
     if distance and ours.has_facing:
-        arcs, _, modifier = ours.sector(look / unit.facing)
+        arcs, lies, modifier = ours.sector(look / unit.facing)
         detection += modifier
+    if ours.has_sharp_eyes:
+        detection += ours.sharpened(lies, speed, theirs.seen_size, distance, theirs.is_infantry)
     if obscurement > detection:
         return None
     if distance and theirs.has_facing:
@@ -113,7 +115,8 @@ def _work_on(unit: UnitInPlay, choice: Choice, actions: int, at: Aim, umpire: Um
 
 def opposed_roll(roll: AttackRoll, enemy: UnitInPlay, side: str, umpire: Umpire) -> AttackResult:
     """Rolls an attack and its defense. A lucky attacker tries again first, and then a defender."""
-    attack, defense, random = roll.attack.roll, enemy.exposure(side).target.roll, umpire.random
+    attack, random = roll.attack.roll, umpire.random
+    defense = enemy.exposure(side).target.against(roll).roll
     ours, theirs = dice.throw(attack, random), dice.throw(defense, random)
     attacker_may, defender_may = attack.is_lucky, defense.is_lucky
     while True:
@@ -122,7 +125,7 @@ def opposed_roll(roll: AttackRoll, enemy: UnitInPlay, side: str, umpire: Umpire)
             outcome = f"a hit, MoS {result.margin}" if result.is_hit else "a miss"
             umpire.note(
                 f"    Attack {thrown(ours[0], attack, ours[1])}, "
-                f"defense {defended(enemy, side, *theirs)}: {outcome}."
+                f"defense {defended(enemy, side, defense, *theirs)}: {outcome}."
             )
         if attacker_may and not result.is_hit:
             ours, attacker_may = dice.throw(attack, random), False
@@ -133,16 +136,19 @@ def opposed_roll(roll: AttackRoll, enemy: UnitInPlay, side: str, umpire: Umpire)
         umpire.note("    Luck of the Irish: the failed roll is repeated.")
 
 
-def defended(unit: UnitInPlay, side: str, faces: list[int], total: int | None) -> str:
+def defended(
+    unit: UnitInPlay, side: str, roll: dice.Roll, faces: list[int], total: int | None
+) -> str:
     """A defense roll, with what makes up its modifier."""
-    roll, tables = unit.exposure(side).target.roll, unit.type.tables
-    terms = {"Sixth Sense": int(unit.type.combatant.can("sixth_sense"))}
+    tables, terms = unit.type.tables, {}
     if not unit.type.is_infantry:
         terms[f"Moved {unit.moved} MU"] = tables.moving(unit.moved)
         terms |= {side.title(): tables.defense(side), "Damage": -unit.wear[1]}
     elif unit.is_dug_in and tables.has_foxholes:
         terms["Foxhole"] = tables.defense("foxhole")
     own = "Encumbrance" if unit.type.is_infantry else "Maneuver"
+    if any(effect.id == "defense" for effect in unit.type.combatant.effects):
+        own += " and special rules"
     terms = {own: roll.modifier - sum(terms.values()), **terms}
     parts = ", ".join(f"{name} {signed(number)}" for name, number in terms.items() if number)
     return thrown(faces, roll, total) + (f" ({parts})" if parts and faces else "")

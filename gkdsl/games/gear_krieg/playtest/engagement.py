@@ -131,6 +131,8 @@ class Engagement:
             # It counts at once, since the whole move sets the modifiers.
             unit.is_at_top_speed, unit.speed = True, "top"
             umpire.note(f"{unit} declares Top speed.")
+        if unit.actions > 1:
+            unit.actions = min(unit.actions, unit.armament.actions_at(unit.speed))
         if unit.moved and enemy.watching:
             self._react(enemy, unit)
         if unit.is_out:

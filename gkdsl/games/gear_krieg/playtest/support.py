@@ -186,18 +186,19 @@ class Support:
         source, did_harm = complex(place.real, self._edge), False
         for unit in (one for one in everyone if abs(one.place - place) < type_.radius + 0.5):
             side = unit.side_toward(source)
-            target = unit.exposure(side).target
+            roll = type_.roll(unit.type.is_infantry, ranged, 0) or aim
+            target = unit.exposure(side).target.against(roll)
             faces, defense = ([], 0) if off else dice.throw(target.roll, umpire.random)
             # Where it has come down is known, so it is not for the result to say.
             result = dice.result_of(total, defense, shell._replace(radius=inf, full_radius=inf))
             rolled = (
-                "" if off else f", defends with {attacks.defended(unit, side, faces, defense)},"
+                ""
+                if off
+                else f", defends with {attacks.defended(unit, side, target.roll, faces, defense)},"
             )
             umpire.note(f"  {unit} is under it{rolled} and takes MoS {result.margin}.")
             credit = ContingentTally() if unit.side == self._side else strike.tally
-            did_harm |= unit.suffer(
-                type_.roll(target.is_infantry, ranged, 0) or aim, result, side, credit
-            )
+            did_harm |= unit.suffer(roll, result, side, credit)
         umpire.fire.append(LineOfFire(self._side, source, place, did_harm))
 
     def _strafe(self, strike: _Strike, everyone: Sequence[UnitInPlay], umpire: Umpire) -> None:

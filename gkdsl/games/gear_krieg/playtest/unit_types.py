@@ -21,6 +21,7 @@ from gkdsl.games.gear_krieg.combat.target import Hull, Men, Target
 from gkdsl.games.gear_krieg.combat.volleys import Volley
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import effects
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -121,7 +122,8 @@ class Armament:
     """The weapons that a unit has left."""
 
     def __init__(self, attacker: Attacker, every: Sequence[Shot], rates: KillRates) -> None:
-        self.shots, self.actions = every, attacker.actions
+        self.shots, self.actions_at = every, cache(attacker.actions_at)
+        self.actions = max(map(self.actions_at, ("stationary", "combat", "top")))
         self._attacker, self._rates = attacker, rates
         self.salvos, self._plans = cache(self._find_salvos), cache(self._find_plans)
 
@@ -146,7 +148,7 @@ class Armament:
         """One for each number of actions. `modifier` is for Obscurement and Pinned counters."""
         return [
             self._salvo(*self._plans(speed, distance, on_infantry, actions), arcs, modifier)
-            for actions in range(1, self.actions + 1)
+            for actions in range(1, self.actions_at(speed) + 1)
         ]
 
     def _salvo(
@@ -204,6 +206,9 @@ class UnitType:
             spotting.detection(size, distance, light, self.tables)
             for distance in range(conditions.longest + 1)
         ]
+        self.seen_size = size
+        self.has_sharp_eyes = any(effect.id == "detection" for effect in combatant.effects)
+        self.sharpened = cache(partial(spotting.sharpened, combatant))
         self.arcs = frozenset(shot.arc for shot in self._shots(Losses()))
         self._sectors = [self._find_sector(number, self.arcs) for number in range(_SECTORS)]
         self.armament, self.exposure = cache(self._find_armament), cache(self._find_exposure)
@@ -229,13 +234,8 @@ class UnitType:
 
         able = (a for a in arcs if off(ARC_MIDDLES[a]) <= widths.cell("degrees", code=a) / 2)
         side = "front" if off(1) < _FRONT else "flank" if off(1) < _FLANK else "rear"
-        is_alert = self.combatant.features("improved_rear_defense")
-        column = "improved_rear_defense" if is_alert else "modifier"
-        return (
-            frozenset(able),
-            side,
-            self.tables.table("detection_arc").cell(column, arc=side.title()),
-        )
+        modifier = self.tables.table("detection_arc").cell("modifier", arc=side.title())
+        return frozenset(able), side, modifier
 
     def _worn(self, losses: Losses) -> Combatant:
         unit = self.unit
@@ -278,13 +278,14 @@ class UnitType:
         is_hull = isinstance(self.body, Hull)
         is_dug_in = not is_hull and bool(wear[0]) and self.tables.has_foxholes
         situation = self._situation._replace(arc=side, target_moved=moved, foxhole=is_dug_in)
-        roll, body, *rest = target.make_target(self.combatant, situation, MissingFigures())
+        found = target.make_target(self.combatant, situation, MissingFigures())
+        roll, body = found.roll, found.body
         if isinstance(body, Hull):
             body = body._replace(armor=body.armor - wear[0])
             roll = roll._replace(modifier=roll.modifier - wear[1]) if roll.skill else roll
         else:
             body = body._replace(tracks=body.tracks[len(body.tracks) - wear[1] :])
-        found = Target(roll, body, *rest)
+        found = found._replace(roll=roll, body=body)
         return Exposure(found, self._conditions.rates.against(found))
 
 
@@ -295,13 +296,14 @@ def _movement(
     unit = combatant.unit
     if isinstance(unit, (Squad, Hero)):
         mp = int(need(unit.movement, "movement", unit.id))
+        mp = effects.movement(combatant.effects, mp, "combat")
         return None, mp, mp
     if not isinstance(unit, Vehicle) or combatant.is_emplaced:
         return "ground", 0, 0
-    speeds = target.speeds(unit)
+    speeds = target.speeds(combatant)
     mode = max(speeds, key=lambda mode: (speeds[mode] or 0) / conditions.mean_mp[_WAYS[mode]])
-    combat, speed = int(need(speeds[mode], mode, unit.id)), unit.speeds[mode]
-    return mode, combat, (speed.top if speed else 0) or combat
+    combat = int(need(speeds[mode], mode, unit.id))
+    return mode, combat, max(combat, target.speeds(combatant, "top")[mode] or 0)
 
 
 def _worn_line(line: WeaponLine, left: int, penalty: int, is_halved: bool) -> WeaponLine:

@@ -93,7 +93,9 @@ class UnitInPlay:
         return self.type.sector((place - self.place) / self.facing)[1]
 
     def exposure(self, side: str) -> Exposure:
-        return self.type.exposure(side, 0 if self.type.is_infantry else self.moved, self.wear)
+        return self.type.exposure(
+            side, self.moved and 1 if self.type.is_infantry else self.moved, self.wear
+        )
 
     def run_out_of(self, weapon: str) -> None:
         self._umpire.note(f"{self} has run out of ammunition for one weapon.")
@@ -122,7 +124,7 @@ class UnitInPlay:
         """Takes the result of an attack on that side. Returns whether it did any harm."""
         if hit.margin is None:
             return False
-        target = self.exposure(side).target
+        target = self.exposure(side).target.against(roll)
         points = damage.damage(roll, hit, target)
         if isinstance(target.body, Hull):
             is_harmed = hit.is_hit and self._take_on_armor(roll, points, target.body, credit)

@@ -10,13 +10,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, effects_on
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
 from gkdsl.games.gear_krieg.pricing.firepower import LIMBS, PRICED_TRAITS, Firepower, Mount
 from gkdsl.games.gear_krieg.pricing.lookup_tables import TABLES, LookupTable, integer_weights
 from gkdsl.games.gear_krieg.vehicles.arcs import SIDE_HIT
-from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, Design, Estimate, pintle_price
+from gkdsl.games.gear_krieg.vehicles.design import Design, Estimate, pintle_price
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.design import Parameter
 from gkdsl.model.ledger import (
@@ -36,7 +38,8 @@ from gkdsl.model.ledger import (
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.rules.rulebook import Rulebook
 
-_Defense = tuple[int, int] | None  # its modifiers when moving and when still. None is no roll.
+# How often it is hit on each defense modifier and armor, or what is added to those two.
+_Hits = tuple[tuple[tuple[int, int], int], ...]
 # The coefficients that its armor is multiplied by, for what one lucky hit can finish.
 _Weaknesses = tuple[str, ...]
 # The `?`s that it can do without.
@@ -46,10 +49,7 @@ _UNPRICED = re.compile(
 )
 _SIZE, _ARGUMENT = re.compile(r"(size|mass)\b"), re.compile(r"(perks|flaws)\[(\d+)\]\.(?!id$)")
 # These are priced by what they do in a fight or, for seats, on their own. So their points are not.
-_PRICED_APART = {
-    *(PINTLE, REINFORCED, "passenger_seating", "emplacement"),
-    *("decreased_maneuver", "inefficient_controls"),
-}
+_PRICED_APART = {PINTLE, "passenger_seating", "emplacement", "inefficient_controls"}
 
 _ONE, _HUNDRED = figure("1", 1), figure("100", 100)
 
@@ -71,49 +71,64 @@ class Endurance:
         # What an enemy who advances loses from his attack is counted as defense.
         self._steady = int(rules.table("attack_modifiers").cell("modifier", rule="stationary"))
         self._other_risks = constant("other risks", self._figures["other_risks"])
+        self._sources = integer_weights(rules, "incoming_fire")
+        self._changes = lru_cache(maxsize=2000)(self._changes_of)
         self._term = lru_cache(maxsize=5000)(self._endurance_of)
         self._line = lru_cache(maxsize=5000)(self._risk_line)
         self._armor = lru_cache(maxsize=5000)(self._armor_risk)
 
-    def of(self, design: Design, weapons: int) -> Term:
-        """Its endurance. The same armor costs the same, base or Reinforced."""
-        base = (design.armor.light or 0) if design.armor else 0
-        armor = tuple([base + design.reinforcement(side) for side in self._sides])
-        weaknesses: _Weaknesses = ("one_crewman",) if design.crew == 1 else ()
-        weaknesses += ("one_weapon",) if weapons <= 1 else ()
-        return self._term(armor, self._modifiers(design), weaknesses)
+    def of(self, design: Design, own: Effects, weapons: int) -> Term:
+        """For half of the shots it advances on a still enemy, and for the rest he advances.
 
-    def _modifiers(self, design: Design) -> _Defense:
-        """Its defense modifiers, each in whichever of its modes is best."""
-        moving, still = [], []
-        for mode, speed in (("ground", design.ground), ("walk", design.walk)):
-            if speed:
-                maneuver = design.maneuver or 0
-                for flaw in design.flaws:
-                    is_clumsy = flaw.rule == "decreased_maneuver"
-                    if is_clumsy and flaw.arguments.get("movement") in (None, mode):
-                        maneuver -= flaw.count * (flaw.rating or 0)
-                moving.append(maneuver + self._moved(speed.combat or 0))
-                still.append(maneuver + self._moved(0))
-        return None if design.is_emplaced or not moving else (max(moving), max(still))
-
-    def _endurance_of(
-        self, armor: tuple[int, ...], defense: _Defense, weaknesses: _Weaknesses
-    ) -> Term:
-        """For half of the shots it advances on a still enemy, and for the rest he advances."""
-        worst = self._exposure.keys[0]
-        often: dict[tuple[int, int], int] = defaultdict(int)
-        moving, still = defense or (worst, worst)
+        The same armor costs the same, base or Reinforced.
+        """
+        base, worst = (design.armor.light or 0) if design.armor else 0, self._exposure.keys[0]
         # A defense total is never below 0, so the enemy's loss counts even for the worst of them.
         least_still = int(self._figures["least_still_defense"].value)
-        for weight, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
-            often[max(worst, moving + arc), points] += weight
-            often[max(least_still, still + arc + self._steady), points] += weight
-        lines = [self._line(often[key], *key, weaknesses) for key in sorted(often, reverse=True)]
+        often: dict[tuple[int, int], int] = defaultdict(int)
+        for speed, steady, least in (
+            ("combat", 0, worst),
+            ("stationary", self._steady, least_still),
+        ):
+            modifier, changes = self._best_mode(design, own, speed)
+            for (defense, added), weight in changes:
+                often[max(least, modifier + defense + steady), max(1, base + added)] += weight
+        weaknesses: _Weaknesses = ("one_crewman",) if design.crew == 1 else ()
+        weaknesses += ("one_weapon",) if weapons <= 1 else ()
+        return self._term(tuple(sorted(often.items(), reverse=True)), weaknesses)
+
+    def _best_mode(self, design: Design, own: Effects, speed: str) -> tuple[int, _Hits]:
+        """Its defense modifier, and what its sides and its effects add to that and to its armor."""
+        found = []
+        for mode, mps in (("ground", design.ground), ("walk", design.walk)):
+            if mps and not design.is_emplaced:
+                moved = effects.movement(own, mps.combat or 0, speed, mode) * (speed == "combat")
+                changes = self._changes(own, speed if moved else "stationary", mode)
+                found.append(((design.maneuver or 0) + self._moved(moved), changes))
+        if not found:
+            armor = effects.narrowed(own, "armor")
+            return self._exposure.keys[0], self._changes(armor, "stationary", None)
+        return max(found, key=lambda it: sum([(it[0] + n) * often for (n, _), often in it[1]]))
+
+    def _changes_of(self, own: Effects, speed: str, mode: str | None) -> _Hits:
+        found: dict[tuple[int, int], int] = defaultdict(int)
+        for (side, weight), arc in zip(self._sides.items(), self._arcs, strict=True):
+            defense, armor = (
+                effects.on_side(own, id_, side, speed=speed, movement=mode)
+                for id_ in ("defense", "armor")
+            )
+            for source, share in self._sources.items():
+                case = dict(zip(("target", "range"), source.split("_at_"), strict=True))
+                added = effects.bonus(armor, "armor", **case)
+                found[arc + effects.bonus(defense, "defense", **case), added] += weight * share
+        return tuple(found.items())
+
+    def _endurance_of(self, hits: _Hits, weaknesses: _Weaknesses) -> Term:
+        lines = [self._line(weight, *key, weaknesses) for key, weight in hits]
         return quotient("endurance", _HUNDRED, total("risk", (*lines, self._other_risks)))
 
     def _risk_line(self, weight: int, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
-        share = Fraction(weight, 2 * sum(self._sides.values()))
+        share = Fraction(weight, 2 * sum(self._sides.values()) * sum(self._sources.values()))
         exposure, risk = self._exposure.row(modifier), self._armor(modifier, armor, weaknesses)
         label = f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {risk.label}"
         return computed(label, multiplied, share, exposure, risk, also=risk.uses)
@@ -146,11 +161,12 @@ class CombatFormula:
         need = MissingFigures()
         if design.unknown:
             need.lacks(*self.unknown(design))
-        weapons = self._firepower.armament(design, need)
+        own = effects_on(design.perks, design.flaws)
+        weapons = self._firepower.armament(design, own, need)
         # All its limbs count as one weapon to lose.
         count = sum(weapon.number for weapon, _ in weapons if weapon.pool != LIMBS)
         count += any(weapon.pool == LIMBS for weapon, _ in weapons)
-        endurance = self._endurance.of(design, count)
+        endurance = self._endurance.of(design, own, count)
         extras = self._extra_points(design, need)
         firepower, tv = self._price(design, weapons, endurance, extras)
         if design.pintle_mounts:
@@ -167,7 +183,7 @@ class CombatFormula:
         for path in design.unknown:
             if found := _ARGUMENT.match(path):
                 line = getattr(design, found[1])[int(found[2])]
-                if line.rule in _PRICED_APART or line.rule == "manipulator_arm":
+                if line.effects or line.rule in _PRICED_APART or line.rule == "manipulator_arm":
                     yield path
             elif not _UNPRICED.match(path) and (design.walk or not _SIZE.match(path)):
                 yield path
@@ -183,7 +199,7 @@ class CombatFormula:
             sorted(
                 repr(line.arguments)
                 for line in (*design.perks, *design.flaws)
-                if line.rule in _PRICED_APART
+                if line.effects or line.rule in _PRICED_APART
             ),
         )
 
@@ -191,7 +207,7 @@ class CombatFormula:
         self, design: Design, weapons: Sequence[Mount], endurance: Term, extras: Term
     ) -> tuple[Term, Term]:
         """Its firepower, and its TV."""
-        firepower = self._firepower.of(weapons, design.actions or 1)
+        firepower = self._firepower.of(weapons, design, effects_on(design.perks, design.flaws))
         if weapons:
             # Its tables end at shots that almost never hit, and a tough hull gets many tries.
             firepower = greater(firepower, self._least_firepower)
@@ -215,8 +231,8 @@ class CombatFormula:
         )
         gains = [self._range(name, km) for name, km in ranges if km]
         gains += self._traits(design, need)
-        gains += _points(design.perks, 1, need)
-        gained, flaws = total("points", gains), _points(design.flaws, -1, need)
+        gains += _points(design.perks, 1, self._rules, need)
+        gained, flaws = total("points", gains), _points(design.flaws, -1, self._rules, need)
         most = self._extras["flaw_share"]
         limit = multiplied(-1, gained.value, most.value)
         if sum([flaw.value for flaw in flaws]) < limit:
@@ -274,15 +290,20 @@ def _seats(design: Design) -> int:
     return sum([line.count * int(line.arguments.get("seats") or 0) for line in lines])
 
 
-def _points(lines: Sequence[FeatureLine], sign: int, need: MissingFigures) -> list[Term]:
+def _points(
+    lines: Sequence[FeatureLine], sign: int, rules: Rulebook, need: MissingFigures
+) -> list[Term]:
     found = []
     for line in lines:
         if line.rule in _PRICED_APART or not (feature := line.feature):
             continue
         if feature.unknown:
-            need.lacks(*unknown_in(feature, "points", "points_per_rating"))
+            need.lacks(*unknown_in(feature, "points", "points_per_rating", "effects"))
         points = feature.points or 0
-        if feature.points_per_rating:
+        if any(one.counts_in_worth for one in line.effects):
+            others = [one for one in line.effects if not one.counts_in_worth]
+            points = Fraction(effects.points(others, rules, sign) or 0, line.count)
+        elif feature.points_per_rating:
             rating = need(line.rating, "rating", feature.id, feature.kind)
             points += feature.points_per_rating * rating
         if points:

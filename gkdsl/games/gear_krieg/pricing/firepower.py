@@ -13,6 +13,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, burst_rounds, linked_sets
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import BANDS
@@ -21,7 +23,7 @@ from gkdsl.games.gear_krieg.pricing.shot_scores import ShotFigures, ShotScores
 from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.model.cost import MissingFigure, MissingFigures
-from gkdsl.model.ledger import Term, breakdown, computed, multiplied, total
+from gkdsl.model.ledger import Term, breakdown, computed, figure, multiplied, scaled, total
 from gkdsl.model.numbers import Exact, decimal, ratio
 from gkdsl.rules.rulebook import Rulebook
 
@@ -32,6 +34,7 @@ LIMBS = ""  # the pool of kicks and punches, which is no weapon's id
 _BANDS = ("point_blank", *BANDS)
 _TARGETS = ("vehicles", "infantry")
 _LINKED, _COAXIAL = ("linked", 0), ("coax", 0)
+_NO_EFFECTS = effects.split(())
 _reach, _rank = attrgetter(*BANDS), attrgetter("rank")
 
 
@@ -49,6 +52,7 @@ class PricedWeapon(NamedTuple):
     number: int = 1  # on its line
     turns: Exact = 0  # before one of its pool is ready again
     rounds: int | None = None  # None is no limit, or more than it could fire in a fight
+    effects: Effects = ()  # those that depend on the range, the target or the speed
 
 
 Mount = tuple[PricedWeapon, str]  # with its arc
@@ -111,6 +115,7 @@ class Firepower:
         self._bands = [int(table.cell("modifier", rule=band)) for band in _BANDS]
         self._extra_action = int(table.cell("modifier", rule="extra_action"))
         self._burst = rules.table("play_scales").cell("rounds_per_rof_point", scale="tactical")
+        self._still = rules.coefficients("combat_formula")["still_share"]
         self._term = lru_cache(maxsize=2000)(self._firepower)
         self._plans = lru_cache(maxsize=2000)(self._plans_of)
         self._uses = lru_cache(maxsize=1000)(self._uses_of)
@@ -118,10 +123,11 @@ class Firepower:
         self._line = lru_cache(maxsize=20_000)(self._line_of)
         self._sectors = cache(self._sectors_of)
 
-    def armament(self, design: Design, need: MissingFigures) -> list[Mount]:
+    def armament(self, design: Design, own: Effects, need: MissingFigures) -> list[Mount]:
         """A design's weapons, kicks and punches, sorted so that a card's order changes nothing."""
         lines, is_immobile = (*design.weapons, *design.pintle_mounts), design.is_immobile
-        most_uses, pools = (design.actions or 1) * self._turns, _pools(design)
+        most_uses, pools = max(_actions(design, own).values()) * self._turns, _pools(design)
+        own = effects.narrowed(own, "attack")
         found = _limbs(design, is_immobile)
         for place, line in enumerate(lines):
             if not line.weapon:
@@ -133,10 +139,13 @@ class Firepower:
             longest = burst_rounds(traits.get("rof", 0), traits.get("rockets") == 0, self._burst)
             is_pintle = place >= len(design.weapons)
             fire_control = 0 if is_pintle or line.is_melee else design.fire_control or 0
+            always, limited = _NO_EFFECTS
+            if own and not line.is_melee:
+                always, limited = effects.split(effects.for_weapon(own, line.id, line.arc or "F"))
             weapon = PricedWeapon(
                 str(line.name),
                 line.weapon.id,
-                (line.accuracy or 0) + fire_control,
+                (line.accuracy or 0) + fire_control + (always or 0),
                 line.damage or 0,
                 is_immobile,
                 is_pintle,
@@ -145,13 +154,38 @@ class Firepower:
                 line.count,
                 ratio(traits.get("slow", 0), fitted),
                 None if rounds and rounds >= most_uses * fitted * longest else rounds,
+                limited,
             )
             found.append((weapon, line.arc or "F"))
         if [line for line in design.pintle_mounts if not line.weapon]:
             need.lacks(MissingFigure("weapon", PINTLE, "perk"))
         return sorted(found, key=_order)
 
-    def of(self, mounts: Sequence[Mount], actions: int) -> Term:
+    def of(self, mounts: Sequence[Mount], design: Design, own: Effects) -> Term:
+        actions = _actions(design, own)
+        if not any(one.speed and one.id in ("attack", "actions") for one in own):
+            return self._with_actions(mounts, actions["stationary"])
+        terms = []
+        for speed, count in actions.items():
+            armed = [
+                (
+                    weapon._replace(
+                        effects=effects.narrowed(weapon.effects, "attack", speed=speed)
+                    ),
+                    arc,
+                )
+                for weapon, arc in mounts
+            ]
+            terms.append(self._with_actions(armed, count))
+        if design.is_immobile:
+            return terms[0]
+        still = self._still
+        shares = (figure("its share", share, still) for share in (still.value, 1 - still.value))
+        return breakdown(
+            "firepower", map(scaled, ("when stationary", "when moving"), terms, shares)
+        )
+
+    def _with_actions(self, mounts: Sequence[Mount], actions: int) -> Term:
         combine = [w for w, _ in mounts if _LINKED in w.traits or _COAXIAL in w.traits]
         found: dict[_Bearing, int] = defaultdict(int)
         for arcs, often in self._sectors(frozenset([arc for _, arc in mounts])):
@@ -245,6 +279,8 @@ class Firepower:
                     by_band[band] = []
                     modifier = weapon.modifier + self._bands[band]
                     modifier += self._extra_action * (actions - 1)
+                    case = {"range": _BANDS[band], "target": effects.sort_of(on_infantry)}
+                    modifier += effects.bonus(weapon.effects, "attack", **case)
                     damage = max(0, weapon.damage - max(0, band - 1) * traits.get("ad", 0))
                     for burst in bursts:
                         shot = ShotFigures(on_infantry, modifier, damage, burst.rof, *flags)
@@ -307,6 +343,11 @@ class Firepower:
         places = 3 if 10 * weight > self._all_weights else 5
         label = f"{line.name}, {band}: {decimal(shots, places)} × {score.term.label}"
         return computed(label, multiplied, shots, score.term, also=score.term.uses)
+
+
+def _actions(design: Design, own: Effects) -> dict[str, int]:
+    usual = design.actions or 1
+    return {speed: effects.actions(own, usual, speed) for speed in ("stationary", "combat")}
 
 
 def _order(mount: Mount) -> tuple[str, str, str, int, int, bool]:

@@ -93,8 +93,13 @@ class SilhouetteCoefficients:
         group = f"{part.kind}_{field}"
         value = self.calibrated.get(group, {}).get(part.id)
         if value is None or has_house_price(part.record):
-            return Coefficient(f"{group}.{part.id}", part.record.number(field) or 0, "assumed")
+            return Coefficient(f"{group}.{part.id}", _stated(part, field) or 0, "assumed")
         return Coefficient(f"{group}.{part.id}", value, "calibrated")
+
+
+def _stated(part: Unit, field: str) -> Exact | None:
+    """A perk's or a flaw's points may come from its effects."""
+    return getattr(part, field) if isinstance(part, Feature) else part.record.number(field)
 
 
 def has_house_price(record: Record) -> bool:
