@@ -52,13 +52,14 @@ def value_source(data: Any, shape: Shape) -> str:
 def _item(data: dict[str, Any], shape: ItemShape) -> str:
     head = value_source(data[shape.head], shape.parts[shape.head])
     named = {k: v for k, v in data.items() if k not in (shape.head, "count", "kind", shape.rest)}
-    # A lone argument that can only mean one thing needs no name.
+    # A lone argument that can only mean one thing needs no name, and nor does a required first one.
     obvious = shape.signature_rule.required if shape.signature_rule else shape.positional
     lone = tuple(named) == obvious and head != "?"
-    arguments = []
+    arguments: list[str] = []
     for name, value in named.items():
+        is_bare = lone or (not arguments and (name,) == obvious == shape.required)
         text = value_source(value, shape.parts.get(name, ANY_SHAPE))
-        arguments.append(name if value is True else text if lone else f"{name}: {text}")
+        arguments.append(name if value is True else text if is_bare else f"{name}: {text}")
     if shape.rest and (data.get(shape.rest) or (shape.nests and shape.rest in data)):
         arguments += values_source(data[shape.rest], shape.parts[shape.rest])
     return writer.item(head, data.get("count"), arguments)

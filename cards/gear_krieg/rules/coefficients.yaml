@@ -174,6 +174,7 @@ combat_formula:
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
   immobile: {value: 0.603, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
   hits_only_when_still: {value: -6, mark: assumed}  # Such a vehicle keeps the whole aim factor up to this modifier.
+  still_share: {value: 0.68, mark: assumed}  # Of its firepower, for effects that depend on its speed.
   least_still_defense: {value: -3, mark: assumed}  # The worst defense modifier that counts against an enemy who is advancing.
   one_crewman: {value: 0.913, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
   one_weapon: {value: 0.934, mark: fitted}  # The same, for one that has only one weapon to lose.
@@ -341,6 +342,41 @@ vehicle_extras:
   most_points: {value: 5, mark: assumed}  # For any one of those three.
   trait_points: {value: 10, mark: assumed}  # For each 1 by which a trait's `cost` is above 1.
   flaw_share: {value: 0.5, mark: assumed}  # The most of the other points that flaws can take off.
+
+# The share of the risk to a vehicle that comes from each sort of enemy in each range band. It prices
+# effects that depend on those. These are about the averages in worth's fights, for the library's vehicles.
+incoming_fire:
+  vehicles_at_point_blank: {value: 0.04, mark: assumed}
+  vehicles_at_short: {value: 0.15, mark: assumed}
+  vehicles_at_medium: {value: 0.22, mark: assumed}
+  vehicles_at_long: {value: 0.25, mark: assumed}
+  vehicles_at_extreme: {value: 0.1, mark: assumed}
+  infantry_at_point_blank: {value: 0.03, mark: assumed}
+  infantry_at_short: {value: 0.001, mark: assumed}
+  infantry_at_medium: {value: 0.06, mark: assumed}
+  infantry_at_long: {value: 0.06, mark: assumed}
+  infantry_at_extreme: {value: 0.09, mark: assumed}
+
+# The points for each +1 of an effect, where its record states no price. The first three are the book's
+# points for Crack Shot, Sixth Sense and Two Fisted.
+effect_points:
+  attack: {value: 2, mark: assumed}
+  defense: {value: 1, mark: assumed}
+  actions: {value: 2, mark: assumed}
+  armor: {value: 1, mark: assumed}
+  movement: {value: 1, mark: assumed}
+  detection: {value: 1, mark: assumed}
+  each_limit: {value: 0.5, mark: assumed}  # Multiplies the points, for each limit that the effect has.
+
+# The share of its bearers' cost that each +1 adds, for equipment that states no price. The first three
+# are about what they add to a rifle squad's worth.
+equipment_effects:
+  attack: {value: 0.25, mark: assumed}
+  defense: {value: 0.25, mark: assumed}
+  actions: {value: 0.1, mark: assumed}
+  movement: {value: 0.25, mark: assumed}
+  detection: {value: 0.05, mark: assumed}
+  each_limit: {value: 0.5, mark: assumed}
 
 # The `silhouette` formula for vehicles, with the two groups after it.
 vehicle_estimate:

@@ -139,7 +139,7 @@ def _weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], context: CardConte
     keys: list[str] = []
     for line in lines:
         own = list(_weapon_rows(line, context, line.id in binned))
-        if unit.completes:
+        if unit.completes or (line.weapon and line.weapon.assumed):
             _mark_weapon_rows(unit, line, own)
         if any(line is mount for mount in unit.pintle_mounts):
             own[-1][-1] = ", ".join(filter(None, ["Pintle", own[-1][-1]]))

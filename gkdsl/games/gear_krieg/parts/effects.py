@@ -95,6 +95,11 @@ def on_side(effects: Sequence[Effect], id_: str, side: str, **case: str | None) 
     return min(faces, key=lambda found: sum([one.amount or 0 for one in found]))
 
 
+def most_on(effects: Sequence[Effect], id_: str, side: str) -> int:
+    """What they add on that side, if all their other limits are met."""
+    return sum([one.amount or 0 for one in on_side(effects, id_, side)])
+
+
 def split(effects: Effects) -> tuple[int | None, Effects]:
     """The sum of those with no limit left, or None if any is `?`, and then the others."""
     limited = tuple([one for one in effects if one.target or one.range or one.speed])

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
+from gkdsl.games.gear_krieg.parts.effects import most_on
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine, effects_on
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
@@ -217,7 +218,8 @@ def _implausible(record: Record, design: Design, most: _Bounds) -> Iterator[_Fin
     if armor and armor > most["armor_per_size"] * scale and agrees:
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
-    added = max(map(design.reinforcement, ARCS_BY_SIDE)) if design.perks else 0
+    plates = [e for e in effects_on(design.perks, design.flaws) if e.id == "armor"]
+    added = max(most_on(plates, "armor", side) for side in ARCS_BY_SIDE) if plates else 0
     if armor and 2 * (added - most["reinforcement"]) > armor:
         hint = "No hit wears it away, so it is worth more than its price. Raise `armor` instead."
         yield "perks", f"Reinforced Armor of {added} on a base of {armor}", hint

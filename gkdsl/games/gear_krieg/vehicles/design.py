@@ -15,7 +15,6 @@ from gkdsl.games.gear_krieg.parts.real_figures import (
 )
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import trait_rating
-from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigure, MissingFigures
 from gkdsl.model.hints import Hint, QuickFix, advice
@@ -172,17 +171,6 @@ class Design(NamedTuple):
     def is_immobile(self) -> bool:
         speeds = (speed for speed in (self.walk, self.ground) if speed)
         return self.is_emplaced or not any(speed.combat or speed.top for speed in speeds)
-
-    def reinforcement(self, side: str) -> int:
-        """The rating of its Reinforced Armor on the front, the flanks or the rear."""
-        totals = []
-        for arcs in ARCS_BY_SIDE[side]:
-            total = 0
-            for line in self.perks:
-                if line.rule == REINFORCED and line.arguments.get("arc", "T") in arcs:
-                    total += line.count * (line.rating or 0)
-            totals.append(total)
-        return min(totals)
 
 
 class Estimate(NamedTuple):
