@@ -143,12 +143,15 @@ class _Trials:
         self._catalog.record = lambda key: self._records.get(key) or catalog.record(key)
 
     def unit(self, record: Record) -> tuple[Unit, Counter[str]]:
-        """Its unit, and how many problems of each code it has."""
+        """Its unit, and its problems, in a form that can be compared with another trial's."""
         record = replace(record, id=f"{record.id} {len(self._records)}")
         self._records[record.key] = record
         with self._catalog.problems.collecting(found := DiagnosticList()):
             unit = self._catalog.unit(record.key, Unit)
-        return unit, Counter(one.code for one in found.all)
+        if unit.kind in self._catalog.game.army_kinds:
+            # Its messages count its units, so they differ whenever one is added.
+            return unit, Counter(one.code for one in found.all)
+        return unit, Counter(one.message.replace(record.id, "") for one in found.all)
 
 
 def suggestions(

@@ -65,10 +65,12 @@ def _added(unit: Vehicle, field: str, entry: Parts, label: str) -> Changes:
 def _armor(unit: Vehicle) -> Iterator[Option]:
     if not (now := unit.armor and unit.armor.light):
         return
+    plate = f" (from {decimal(unit.armor_mm)}mm)" if unit.armor_mm else ""
     sizes = range(1, max(3, 2 * now // 3) + 1, 1 + now // 30)
     for step in (sign * size for size in sizes for sign in (-1, 1)):
         if 2 * (now + step) >= now:
-            changes = _set(unit, "armor", {"light": now + step}, f"armor {now} → {now + step}")
+            label = f"armor {now}{plate} → {now + step}"
+            changes = _set(unit, "armor", {"light": now + step}, label)
             yield Option("armor", 0.6 + 0.3 * abs(step) + step**2 / now, changes)
 
 
@@ -99,7 +101,7 @@ def _speeds(unit: Vehicle, scope: Scope) -> Iterator[Option]:
                 continue
             combat = max(1, min(top, speed.combat + (top + 1) // 2 - (speed.top + 1) // 2))
             value: Parts = {"combat": combat, "top": top}
-            label = f"{mode} speed {speed.combat}/{speed.top} → {combat}/{top}"
+            label = f"{mode} speed {speed} → {combat}/{top}"
             if kph:
                 value = {"kph": kph + step * kph_per_mp(scope)}
                 label += f" ({decimal(value['kph'])} kph)"
@@ -160,7 +162,11 @@ def _guns_in_service(unit: Vehicle, like: Weapon, scope: Scope) -> list[_Gun]:
     users = [(kind, id_) for kind in ("vehicle", "gun") for id_ in scope.ids(kind)]
     with scope.problems.searching():
         for user in map(scope.record, users):
-            if user is unit.record or user.faulty or not check_service(user, anyone, at, scope):
+            if (
+                user.key == unit.record.key
+                or user.faulty
+                or not check_service(user, anyone, at, scope)
+            ):
                 continue
             is_ours = "nation" in user and check_service(user, buyer, at, scope)
             is_towed = user.kind.name == "gun"
@@ -182,15 +188,19 @@ def _guns_in_service(unit: Vehicle, like: Weapon, scope: Scope) -> list[_Gun]:
 def _swapped(
     record: Record, old: Weapon, new: Weapon, rounds: int | None
 ) -> Iterator[DesignChange]:
+    lines = [
+        (field, place, line)
+        for field in ("weapons", "ammo_bins")
+        for place, line in enumerate(record.entries(field))
+        if line["id"] == old.id
+    ]
     label = f"{new.name} in place of {old.name}"
-    for field in ("weapons", "ammo_bins"):
-        for place, line in enumerate(record.entries(field)):
-            if line["id"] == old.id:
-                entry = {part: value for part, value in line.items() if part != "name"}
-                entry |= {"id": new.id} | ({"ammo": rounds} if rounds and line.get("ammo") else {})
-                has_others = entry.get("ammo") != line.get("ammo")
-                words = f"{label}, with {rounds} rounds" if has_others else label
-                yield DesignChange(record, field, line, entry, place, words)
+    if rounds and any(line.get("ammo") for *_, line in lines):
+        label += f", with {rounds} rounds"
+    for field, place, line in lines:
+        entry = {part: value for part, value in line.items() if part != "name"}
+        entry |= {"id": new.id} | ({"ammo": rounds} if rounds and line.get("ammo") else {})
+        yield DesignChange(record, field, line, entry, place, label)
 
 
 def _machine_guns(unit: Vehicle, scope: Scope) -> Iterator[Option]:
