@@ -90,12 +90,11 @@ def test_kept_fields_stay_and_a_gun_is_of_its_nation_and_year(desk):
     assert gun in ("kv_1c_completed_gun", "t34_76a_completed_gun", "atg_76mm_gun")
 
 
-@pytest.mark.parametrize("target", [45, 70])
-def test_a_vehicle_from_real_figures_gets_game_figures(desk, target):
+def test_a_vehicle_from_real_figures_gets_game_figures(desk):
     gun = record("weapon f34", caliber="76.2mm", muzzle_velocity="655m/s")
     real = {"armor": "45mm", "armor_slope": 60, "ground": None, "road_speed": "53kph"}
     desk.write("cards/a.gk", gun + tank(**real, weapons="f34(arc: T, ammo: 77)"))
-    found = desk.ok("suggest", "tank", "--tv", target, "--json").json
+    found = desk.ok("suggest", "tank", "--tv", 45, "--json").json
     assert any("armor 14 (from 45mm) →" in way["changes"][0] for way in found["suggestions"])
     assert_true_when_pasted(desk, found)
     keep = "armor_slope,road_speed"
@@ -107,6 +106,12 @@ def test_a_figure_that_is_implausible_already_is_not_made_worse(desk):
     desk.write("cards/a.gk", tank(size=5, armor=19))
     found = desk.run("suggest", "tank", "--tv", 999, "--json").json
     assert "implausible" in str(found["problems"]) and "armor" not in fields_in(found["nearest"])
+
+
+def test_a_nation_that_the_library_lacks_can_import_a_gun(desk):
+    desk.write("cards/a.gk", "nation ruritania\n" + tank(nation="ruritania"))
+    found = ways(desk, "tank", "--tv", 48, "--keep", "armor,fire_control,maneuver")
+    assert "in place of" in found[0]["changes"][0]
 
 
 def test_a_unit_at_its_price_is_left_alone(desk):

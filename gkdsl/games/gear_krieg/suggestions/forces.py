@@ -100,10 +100,10 @@ def _buyer(force: Force, units: Sequence[Costed]) -> Buyer:
 
 
 def _supports(unit: Costed) -> bool:
-    """Whether a force needs only a few: of a towed gun, a team, or a squad with a radio."""
+    """Whether a force needs only a few: a towed gun, a team, a command, or a car of no nation."""
     if isinstance(unit, Squad):
         return bool(unit.comms) or (unit.men or 0) < _TEAM
-    return not isinstance(unit, Vehicle)
+    return not isinstance(unit, Vehicle) or (unit.bundled and not unit.nations)
 
 
 def _draw(

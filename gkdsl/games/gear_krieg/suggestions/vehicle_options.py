@@ -155,20 +155,17 @@ def _main_guns(unit: Vehicle, scope: Scope) -> Iterator[Option]:
 
 
 def _guns_in_service(unit: Vehicle, like: Weapon, scope: Scope) -> list[_Gun]:
-    """The guns of one sort that its nation has by its year. If it has no other, any nation's."""
-    ours, foreign = list[_Gun](), list[_Gun]()
+    """The guns of a sort that its nation has by its year. A nation new to the library imports."""
+    ours, foreign, is_known = list[_Gun](), list[_Gun](), False
     buyer, at = Buyer.of(unit.record), unit.record.span
     anyone = Buyer((), unit.year or unit.first_year)
     users = [(kind, id_) for kind in ("vehicle", "gun") for id_ in scope.ids(kind)]
     with scope.problems.searching():
         for user in map(scope.record, users):
-            if (
-                user.key == unit.record.key
-                or user.faulty
-                or not check_service(user, anyone, at, scope)
-            ):
+            if user.faulty or not check_service(user, anyone, at, scope):
                 continue
             is_ours = "nation" in user and check_service(user, buyer, at, scope)
+            is_known |= is_ours and user.layer.is_bundled
             is_towed = user.kind.name == "gun"
             lines: Sequence[Parts] = (
                 [{"id": user.text("weapon")}] if is_towed else user.entries("weapons")
@@ -180,9 +177,9 @@ def _guns_in_service(unit: Vehicle, like: Weapon, scope: Scope) -> list[_Gun]:
                 # A gun from a far larger hull would hardly fit.
                 larger = 0 if is_towed else (size_of(user, scope)[0] or 0) - (unit.size or 99)
                 effort = 1.3 if is_towed else 0.4 * max(0, larger - 1)
-                found = _Gun(gun, line.get("ammo"), effort)
+                found = _Gun(gun, line.get("ammo"), effort + (0 if is_ours else 0.5))
                 (ours if is_ours else foreign).append(found)
-    return sorted(ours or foreign, key=lambda found: found.effort)
+    return sorted(ours if is_known else ours + foreign, key=lambda found: found.effort)
 
 
 def _swapped(
