@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple
 
 from gkdsl.editing import field_changes
@@ -15,6 +16,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Kind, ListShape, ReferenceShape
 from gkdsl.resolve.ids import id_from
 from gkdsl.schema.source_text import placeholder
+from gkdsl.schema.validation import missing
 from gkdsl.syntax import edits, writer
 from gkdsl.syntax.replacements import Replacement, apply_replacements
 from gkdsl.workspace import picture_formats, safe_writes, settings
@@ -26,6 +28,7 @@ from gkdsl.workspace.workspace import Workspace
 # These fields are true of one printed card only.
 _PRINTED_CARD_FIELDS = ("origin", "source", "erratum")
 _STARTER = Path(__file__).with_name("starter")
+_COMMENT_WIDTH = 86
 _SAMPLES = "cards/my_units.gk"
 
 
@@ -35,10 +38,11 @@ class NewRecord(NamedTuple):
     key: Key
     contents: dict[Path, str | bytes]  # of the files to save
     left_out: list[str]  # the fields that a copy does not have
+    note: str = ""  # what was suggested for it
 
 
-def blank_fields(kind: Kind) -> dict[str, str]:
-    required = {*kind.required, *(group[0] for group in kind.alternatives)}
+def blank_fields(kind: Kind, given: Iterable[str] = ()) -> dict[str, str]:
+    required = {group[0] for group in missing(kind, tuple(given))}
     return {name: placeholder(shape) for name, shape in kind.fields.items() if name in required}
 
 
@@ -49,6 +53,27 @@ def create_blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -
     text = writer.declaration(kind, id_, name, None, fields)
     path, new_text = file_with_record(workspace, catalog, kind, text)
     return NewRecord((kind, id_), {path: new_text}, [])
+
+
+def create_from_real_figures(
+    workspace: Workspace, catalog: Catalog, kind: Kind, name: str, given: dict[str, list[str]]
+) -> NewRecord:
+    """A new record, with any parts of its own, from the source of its kind's `real_figures`."""
+    id_, parts = unused_id(catalog, kind.name, name), []
+
+    def add_part(of: str, part_name: str, fields: dict[str, list[str]]) -> str:
+        part_id = unused_id(catalog, of, f"{id_} {of}")
+        parts.append(writer.declaration(of, part_id, part_name, None, fields))
+        return part_id
+
+    added, note = catalog.game.design.from_real_figures(kind, given, add_part, catalog)
+    known = given | added
+    known |= {field: [value] for field, value in blank_fields(kind, known).items()}
+    fields = {field: known[field] for field in kind.fields if field in known}
+    comment = "".join(f"# {line}\n" for line in wrap(note, _COMMENT_WIDTH))
+    text = comment + writer.declaration(kind.name, id_, name, None, fields)
+    path, new_text = file_with_record(workspace, catalog, kind.name, "\n".join([*parts, text]))
+    return NewRecord((kind.name, id_), {path: new_text}, [], note)
 
 
 def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -> NewRecord:

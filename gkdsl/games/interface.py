@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Key, SignatureRule
+from gkdsl.model.shape import Key, Kind, SignatureRule
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from gkdsl.model.army_builder import BuilderData
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.combat import Odds, OddsOption, Valuer
-    from gkdsl.model.design import DesignChange, Fitting
+    from gkdsl.model.design import AddPart, Completed, DesignChange, Fitting, SourceFields
     from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
     from gkdsl.model.playtest import Match, PlaytestSettings
     from gkdsl.model.suggestions import Changes, Goal
@@ -217,6 +217,12 @@ class DesignHelp:
     def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
         """A real measure as a figure of the game's own, if it has a scale for that."""
         return None
+
+    def from_real_figures(
+        self, kind: Kind, given: "SourceFields", add_part: "AddPart", scope: Scope
+    ) -> "Completed":
+        """The fields to add to a new record. `given` has its own, and its `real_figures`."""
+        raise NotImplementedError
 
     def is_available_to(self, part: Unit, user: Unit, scope: Scope) -> bool:
         """Whether the user's nation and year allow it to have the part."""

@@ -1,12 +1,24 @@
 """What a game offers a designer: changes to try, and parameters to calibrate."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
+
+# Each field's values, as source text.
+SourceFields = Mapping[str, Sequence[str]]
+# Takes a new part's kind, name and fields, and gives its id.
+AddPart = Callable[[str, str, dict[str, list[str]]], str]
+
+
+class Completed(NamedTuple):
+    """What a record gains from its real figures."""
+
+    fields: dict[str, list[str]]
+    note: str = ""  # what was suggested or assumed, and from what
 
 
 class DesignChange(NamedTuple):

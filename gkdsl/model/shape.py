@@ -38,6 +38,7 @@ class SheetHints(NamedTuple):
     followed_by: str = ""  # the field that a second figure, after a slash, is for
     has_a_scale: bool = False  # the game converts a real measure to it
     is_a_date: bool = False  # of which it takes the year
+    is_a_count: bool = False  # a cell may say what it counts, as in `2 x MG 34`
     is_real: bool = False  # a real figure, from which the game works out its own
     own_sheet: OwnSheet | None = None
 
@@ -195,6 +196,8 @@ class Kind:
     alternatives: tuple[tuple[str, ...], ...]  # it needs one field of each
     pictures: tuple[str, ...]  # the fields that name one
     sections: Mapping[str, tuple[str, ...]]  # how a form groups its fields
+    # What a reference book gives, for a new record. Some are fields, and the game takes the rest.
+    real_figures: Mapping[str, Shape]
 
     def with_stand_ins(self, names: Sequence[str]) -> list[str]:
         """These fields, and those that can be given in place of one of them."""

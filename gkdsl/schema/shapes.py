@@ -48,7 +48,18 @@ def kind(game: str, name: str) -> Kind:
         alternatives=tuple(tuple(option["required"][0] for option in rule) for rule in rules),
         pictures=tuple(n for n, f in fields.items() if isinstance(f, TextShape) and f.is_picture),
         sections={title: tuple(names) for title, names in schema.get("x-sections", {}).items()},
+        real_figures={
+            name: _real_figure(schema["properties"].get(name, {}), own)
+            for name, own in schema.get("x-real-figures", {}).items()
+        },
     )
+
+
+def _real_figure(field: Schema, own: Schema) -> Shape:
+    """It is like the field of its name, if any, or else like that field's own real figure."""
+    parts = field.get("properties", {}).values()
+    real = next((part for part in parts if part.get("x-sheet", {}).get("is-real")), field)
+    return shape_of(real | own | {"x-sheet": real.get("x-sheet", {}) | own.get("x-sheet", {})})
 
 
 @cache

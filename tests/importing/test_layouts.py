@@ -61,7 +61,8 @@ def test_a_header_as_people_write_it(desk, old, header, cell):
         ("Cost", "duplicate-field"),
         ("Weight (lb)", "duplicate-field"),
         ("Speed", "duplicate-field"),
-        *((h, "unknown-column") for h in ("Points", "Range", "Height", "Armor thickness", "Water")),
+        ("Armor thickness", "duplicate-field"),
+        *((h, "unknown-column") for h in ("Points", "Range", "Height", "Water")),
     ],
 )
 def test_a_column_that_would_give_a_wrong_figure_is_only_kept(desk, header, code):

@@ -51,7 +51,11 @@ SAMPLES = Path(__file__).parent / "samples"
         ("ordinary_cells.csv", {"assumed-reading", "remark", "bad-cell"}, None),
         ("ordinary_headers.csv", set(), {"otter.mass": 20, "otter.deployment": 193.12128}),
         ("hints_cells.csv", {"armor-thresholds"}, None),
-        ("hints_headers.csv", {"unknown-column", "remark"}, {"otter.armor.light": 12}),
+        (
+            "hints_headers.csv",
+            {"unknown-column", "remark", "duplicate-field"},
+            {"otter.armor.light": 12},
+        ),
         ("transposed.csv", {"empty-cell"}, {"otter.crew": 4, "stoat.armor.light": 8}),
         ("block.csv", {"empty-cell"}, {"otter.year": 1940, "otter.deployment": 200}),
         ("sections.csv", {"skipped-row"}, {"otter.crew": 4}),

@@ -15,17 +15,18 @@ from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, InService, avail
 from gkdsl.games.gear_krieg.parts.weapons import Range, Weapon
 from gkdsl.games.gear_krieg.pricing import formula
 from gkdsl.games.gear_krieg.pricing.silhouette import unknown_arcs, unknown_reinforcement
+from gkdsl.games.gear_krieg.vehicles import from_a_book
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp, movement_points
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import DesignHelp, Scope
 from gkdsl.model.cost import shown
-from gkdsl.model.design import DesignChange, Fitting
+from gkdsl.model.design import AddPart, Completed, DesignChange, Fitting, SourceFields
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, compatible_units, ratio, round_half_up
 from gkdsl.model.record import Parts, Record
-from gkdsl.model.shape import ItemShape, ListShape
+from gkdsl.model.shape import ItemShape, Kind, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
@@ -136,6 +137,11 @@ class GearKriegDesign(DesignHelp):
         ledgers = {unit: _ledger(design, chosen) for unit, design in designs.items()}
         parameters = sorted(chosen.parameters([*designs.values()]))
         return Fitting("vehicle", chosen.name, ledgers, parameters)
+
+    def from_real_figures(
+        self, kind: Kind, given: SourceFields, add_part: AddPart, scope: Scope
+    ) -> Completed:
+        return from_a_book.completed(kind, given, add_part, scope)
 
     def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
         return movement_points(value, unit, scope) if unit in compatible_units("kph") else None

@@ -35,6 +35,7 @@ _TOO_LONG = f"A figure can have at most {limits.DIGITS} digits."
 _FIGURE = re.compile(
     rf"([x×]?) ?([-+]?) ?([0-9][0-9., '’]{{0,30}}|[.,][0-9]{{1,30}}) ?({UNIT}|[a-z×]*)\.?"
 )
+_COUNTED = re.compile(r"(?<![\w.])([0-9]{1,2}) ?[x×]")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(([., '’])[0-9]{3})(\2[0-9]{3})*")
 _MINUS = str.maketrans(dict.fromkeys("−–‑—", "-"))
 _NOT_ONE_FIGURE = {
@@ -94,6 +95,10 @@ class FigureReader(NamedTuple):
             if str(year) != (typed := one_line(raw).removesuffix(" 00:00:00")):
                 self.report("assumed-reading", f"{quoted(typed)} is read as {year}.", "")
             return str(year)
+        if shape.sheet.is_a_count and (counts := _COUNTED.findall(str(raw))):
+            total = sum(map(int, counts))
+            self.report("assumed-reading", f"{quoted(str(raw))} is read as {total}.", "")
+            return str(total)
         value, unit = self._measure(raw, shape, usual_unit)
         return writer.number(value, unit or shape.unit)
 

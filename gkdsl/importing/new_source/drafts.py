@@ -11,12 +11,14 @@ from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import CellError
 from gkdsl.importing.tables import headers
 from gkdsl.importing.tables.headers import OWNER, ListSheet, SheetColumn, match_key
-from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.shape import Key, Kind, ReferenceShape, Shape
 from gkdsl.model.wording import a, is_id, quoted
-from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED
+from gkdsl.resolve.values import read_scalar
+from gkdsl.schema.spreadsheet import AS_DERIVED, BASELINE, DERIVED
 from gkdsl.syntax import writer
+from gkdsl.syntax.edits import parse_value
 
 # Takes a kind, a field and some figures, and says whether the compiler accepts them.
 IsValid = Callable[[str, str, str], bool]
@@ -74,6 +76,7 @@ class DraftBuilder:
         self._may_be, self._problems = may_be, problems
         self._catalog, self._names = vocabulary.catalog, vocabulary.catalog.names
         self._same_row = cache(partial(headers.same_row, kinds=self._catalog.kind))
+        self._parts: dict[str, Draft] = {}  # those that real figures give
         self._first_row_named: dict[Key, Row] = {}
 
     def drafts(
@@ -94,6 +97,9 @@ class DraftBuilder:
         for (draft, kind, row), part in zip(found, inner, strict=True):
             self._fill(draft, kind, row, part)
         drafts = [*filter(None, inner), *(draft for draft, _, _ in found)]
+        for draft, kind, row in found:
+            self._add_from_real_figures(draft, kind, row)
+        drafts[:0] = self._parts.values()
         for list_sheet, lines in lists.items():
             drafts = _ListSheetReader(list_sheet, drafts, self).add(lines, comments) + drafts
         self.vocabulary.readings.clear()  # the compiler needs the memory next
@@ -167,6 +173,49 @@ class DraftBuilder:
             if name in draft.fields and kind.fields[name].derived:
                 cell = draft.fields.pop(name)
                 draft.derived[name] = None if cell == [exported.get(name)] else cell
+
+    def _add_from_real_figures(self, draft: Draft, kind: Kind, row: Row) -> None:
+        """Lets the game complete a row of real figures, as with a gun and suggested figures."""
+        if not (kind.real_figures and any(c.meaning and c.meaning.is_real for c in row.columns)):
+            return
+        shapes = {
+            n: shape for n, shape in kind.real_figures.items() if n not in (*kind.fields, "name")
+        }
+        given, columns = self.read(row, kind.name, shapes)
+        if draft.parent or row.columns_for(BASELINE) or self._catalog.is_own(draft.key):
+            for name, column in columns.items():
+                message = f"`{name}` is only for a new {kind.name} that is no variant."
+                row.report(column, "remark", message, "It is kept as a comment.")
+            draft.comments = row.comments()
+            return
+        for name, [text] in given.items():
+            try:
+                if text != "none":
+                    read_scalar(parse_value(text), shapes[name], name)
+            except DiagnosticError as error:
+                row.report(name, "bad-cell", error.diagnostic.message)
+                given[name] = ["?"]
+        given = {name: values for name, values in given.items() if values != ["none"]}
+
+        def add_part(of: str, name: str, fields: Fields) -> str:
+            return self.new_part(Draft(of, "", name, row, None, fields, columns), self._parts)
+
+        design = self._catalog.game.design
+        added, note = design.from_real_figures(kind, draft.fields | given, add_part, self._catalog)
+        for name, values in added.items():
+            draft.fields[name] = [*(v for v in draft.fields.get(name, ()) if v != "none"), *values]
+        draft.comments = [*row.comments(), *filter(None, [note])]
+        if note:
+            message = "Figures that the table lacks are suggested from similar library records."
+            hint = "A comment above each record says which, and from what."
+            self._problems.note("assumed-reading", message, row.sheet.place(), hint)
+
+    def new_part(self, draft: Draft, parts: dict[str, Draft]) -> str:
+        """The id of a part. Those with the same name and figures share one of `parts`."""
+        same = repr((draft.name, sorted(draft.fields.items())))
+        if same not in parts:
+            parts[same] = self.as_part(draft, draft.name or "")
+        return parts[same].id
 
     def _part_in_same_row(self, draft: Draft, kind: Kind, row: Row) -> Draft | None:
         """The draft of a part whose figures are in its owner's row, as a gun's weapon is."""
@@ -279,10 +328,7 @@ class _ListSheetReader:
         return id_, [extra for extra in extras if extra not in own]
 
     def _new_part(self, draft: Draft) -> str:
-        same = repr((draft.name, sorted(draft.fields.items())))
-        if same not in self._parts:
-            self._parts[same] = self._builder.as_part(draft, draft.name or "")
-        return self._parts[same].id
+        return self._builder.new_part(draft, self._parts)
 
     def _named(self, row: Row, owner: Draft) -> str:
         """The id for a row with no figures: the record of that name, and its owner's first."""

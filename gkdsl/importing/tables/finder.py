@@ -144,7 +144,12 @@ class TableFinder:
             for one, row in layouts.stacked_tables(sheet, header, known):
                 if not one.origin:
                     one, row = layouts.with_one_header(one, row, known)
-                columns = headers.read_columns(one, row, known, self._all_known, self._problems)
+                own = (
+                    headers.with_real_figures(of, known, one, row)
+                    if isinstance(of, Kind)
+                    else known
+                )
+                columns = headers.read_columns(one, row, own, self._all_known, self._problems)
                 yield SheetTable(of, one, row, columns)
         elif isinstance(of, Kind):
             report = self._problems.error if is_alone else self._problems.warn

@@ -36,6 +36,7 @@ _UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({UNIT}|{_OTHER_UNITS})\.?(?![\w/]
 _LABEL_AND_UNIT = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{UNIT}|{_OTHER_UNITS})\.?)")
 _GARBLED_BOM = "ï»¿"  # where a program has opened a UTF-8 file as Latin-1
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_SLASHED = re.compile(r"[^\W\d]*[. ]*[0-9]{1,2}/[0-9]{1,2}(?![0-9/])")
 OWNER = "owner"  # in a list sheet, the column that says whose list a row is in
 LOOSE, MAPPED = -1, 1  # the ranks of a vague label such as `Cost`, and of the user's own mapping
 _MOST_NAMED, _MOST_HINTED = 12, 200
@@ -63,6 +64,11 @@ class ColumnMeaning(NamedTuple):
     @property
     def is_name_or_id(self) -> bool:
         return self.fields in (("name",), ("id",))
+
+    @property
+    def is_real(self) -> bool:
+        """Whether it holds a real figure, from which the game works out its own."""
+        return self.shape.sheet.is_real or (self.part or "") == real_figure(self.shape)
 
     @property
     def units(self) -> list[str]:
@@ -144,6 +150,29 @@ def kind_meanings(kind: Kind, kinds: Callable[[str], Kind]) -> KnownHeaders:
 @cache
 def _own_meanings(kind: Kind) -> KnownHeaders:
     return field_meanings(kind.fields, ("id", "name", "extends", *NOT_DATA))
+
+
+def with_real_figures(kind: Kind, known: KnownHeaders, sheet: Worksheet, row: int) -> KnownHeaders:
+    """Adds a reference book's headers, if the table has a real figure. `Speed` is then real too."""
+    real: KnownHeaders = {}
+    for name, shape in kind.real_figures.items():
+        field = kind.fields.get(name, shape)
+        is_known = match_key(name) in known
+        meaning = ColumnMeaning((name,), real_figure(field), shape=field, rank=LOOSE * is_known)
+        labels = (*shape.sheet.labels, *([] if is_known else [name]))
+        real |= dict.fromkeys(map(match_key, labels), meaning)
+    wider = real | {key: one for key, one in known.items() if key not in real or one.rank != LOOSE}
+    is_real = False
+    for number, header in enumerate(sheet.rows[row][:200] if real else ()):
+        if (found := meaning_of(header, wider)) and found.is_real:
+            cells = [str(one[number]).strip() for one in sheet.rows[row + 1 :] if one[number:]]
+            usual = meaning_of(header, known)
+            if not usual or usual.is_real:
+                is_real |= any(cells)
+            elif any(map(_SLASHED.match, cells)):  # a speed of `3/6` is the game's own
+                wider = {key: one for key, one in wider.items() if one.target != found.target}
+                wider |= {key: one for key, one in known.items() if key not in wider}
+    return wider if is_real else known
 
 
 def with_mapped_headers(known: KnownHeaders, pairs: Mapping[str, str]) -> KnownHeaders:

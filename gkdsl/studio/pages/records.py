@@ -1,5 +1,7 @@
 """Making, renaming and deleting records, and updating a campaign's record."""
 
+from operator import attrgetter
+
 from gkdsl.editing import creation, event_logs
 from gkdsl.editing.history import StaleFileError
 from gkdsl.editing.rename import find_uses, rename_record
@@ -7,9 +9,12 @@ from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
+from gkdsl.model.shape import Kind, ListShape, Shape, SwitchShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
 from gkdsl.reports.candidates import candidates
+from gkdsl.resolve.values import ValueReader
+from gkdsl.studio.forms import inputs
 from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, design_page, etag_of
@@ -37,8 +42,37 @@ def kinds_of(game: Game, armies: bool) -> list[str]:
 def ask_new(session: Session, request: Request) -> Response:
     catalog = session.catalog(request)
     kind = catalog.kind(request.one_of("kind", list(catalog.game.kinds)))
+    if request.get("real") and kind.real_figures:
+        menus = {name: _menu(catalog, shape) for name, shape in kind.real_figures.items()}
+        menus = {name: menu for name, menu in menus.items() if menu}
+        return render("new_from_real", session, catalog=catalog, kind=kind, menus=menus)
     originals = candidates(catalog, [kind.name])
     return render("new", session, catalog=catalog, kind=kind, candidates=originals)
+
+
+def _menu(catalog: Catalog, shape: Shape) -> dict[str, str]:
+    """A real figure's choices with their labels, unless it is typed."""
+    if isinstance(shape, ListShape) and shape.reference:
+        records = [
+            catalog.record((of, id_)) for of in shape.reference.kinds for id_ in catalog.ids(of)
+        ]
+        return {"": "–"} | {one.id: one.name for one in sorted(records, key=attrgetter("name"))}
+    return {"yes": "Yes", "no": "No"} if isinstance(shape, SwitchShape) else {}
+
+
+def _real_figures(catalog: Catalog, kind: Kind, request: Request) -> dict[str, list[str]]:
+    """The source of each real figure that is filled in. Raises at the first that is not valid."""
+    found, reader = {}, ValueReader(catalog.names, catalog.record, rank=0)
+    for name, shape in kind.real_figures.items():
+        label, typed = shape.title or labelled(name), " ".join(request.get(name).split())
+        if menu := _menu(catalog, shape):
+            text = request.one_of(name, [*menu])
+        else:
+            text = inputs.source_of([typed], inputs.boxes(None, shape), shape, label, False)
+            inputs.check_value(text, shape, label, reader)
+        if text and text != "none":
+            found[name] = [text]
+    return found
 
 
 def create(session: Session, request: Request) -> ActionResult:
@@ -52,13 +86,17 @@ def create(session: Session, request: Request) -> ActionResult:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
-        created = creation.create_blank(session.workspace, catalog, kind, name)
+        if request.get("real") and (of := catalog.kind(kind)).real_figures:
+            given = _real_figures(catalog, of, request)
+            created = creation.create_from_real_figures(session.workspace, catalog, of, name, given)
+        else:
+            created = creation.create_blank(session.workspace, catalog, kind, name)
     place = design_page(catalog, created.key)
     session.save(f"making {name}", created.contents, request.here, next_page=place)
     message = f"Made {name}"
     if fields := [labelled(field) for field in created.left_out]:
         message += f", without what is true only of the original: {listed(fields)}"
-    return ActionResult(message, place)
+    return ActionResult(f"{message}. {created.note}" if created.note else message, place)
 
 
 def _users(catalog: Catalog, record: Record) -> list[Unit]:

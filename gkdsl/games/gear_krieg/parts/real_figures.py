@@ -57,7 +57,7 @@ def vehicle_figures(record: Record, kph_per_mp: Exact, scope: Scope) -> Derivati
         found["armor"] = None if slope is None else _armor(plate, slope, scope.once(_rules))
     if "road_speed" in record and _is_open(record, "ground"):
         kph = record.number("road_speed")
-        found["ground"] = None if kph is None else _top_speed(kph, kph_per_mp, scope)
+        found["ground"] = None if kph is None else top_speed(kph, kph_per_mp, scope)
     return found
 
 
@@ -70,7 +70,7 @@ def _armor(plate: Exact, slope: Exact, rules: Mapping[str, Exact]) -> Derived:
     )
 
 
-def _top_speed(kph: Exact, per_mp: Exact, scope: Scope) -> Derived:
+def top_speed(kph: Exact, per_mp: Exact, scope: Scope) -> Derived:
     share = scope.once(_rules)["speed_share"]
     sum_ = f"{decimal(share, 4)} × {decimal(kph)} kph ÷ {decimal(per_mp)} kph for each MP"
     return _rounded(Fraction(share * kph, per_mp), sum_)
