@@ -108,3 +108,10 @@ def test_an_update_changes_only_the_edited_figure(desk, sheet, id_, cells, line)
     desk.ok("import", path, "--update")
     lines = Path("cards/a.gk").read_text(encoding="utf-8").splitlines()
     assert [one.strip() for one in lines if one not in SOURCE.splitlines()] == [line]
+
+
+def test_a_table_of_real_guns_is_not_taken_for_vehicles(desk):
+    table = "Name,Year,Calibre (in),Muzzle velocity (ft/s)\nLong Tom,1942,3,2600\n"
+    assert imported(desk, table).status == 0
+    made = gkdsl.load("cards")["gear_krieg"]["weapons"]["long_tom"]
+    assert (made["damage"], made["range"]["short"]) == (11, 5)

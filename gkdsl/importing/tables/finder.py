@@ -125,7 +125,9 @@ class TableFinder:
             """How many of the kind's labels it has, and how many of those are needed."""
             found = layouts.known_labels(sheet.rows, self._meanings(kind))
             needed = {*kind.required, *(name for names in kind.alternatives for name in names)}
-            has = needed & {name for meaning in found for name in meaning.fields}
+            has = {*kind.with_stand_ins([*needed])} & {
+                name for meaning in found for name in meaning.fields
+            }
             return len(found), len(has)
 
         count, has_needed = fit(usual)

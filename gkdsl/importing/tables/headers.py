@@ -216,7 +216,7 @@ def meaning_of(header: CellValue, known: KnownHeaders) -> ColumnMeaning | None:
         found, left = part, left[1:]
     if units and not found.part and unit_named(units[0]) in found.units:
         found = found._replace(part=real_figure(found.shape))
-    return found._replace(unit=" or ".join(units), remark=", ".join([*left, *marks]))
+    return found._replace(unit=" or ".join(dict.fromkeys(units)), remark=", ".join([*left, *marks]))
 
 
 def headers_in(row: Cells, known: KnownHeaders) -> set[ColumnMeaning]:

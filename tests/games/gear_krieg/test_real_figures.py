@@ -46,6 +46,18 @@ def test_a_vehicle_is_priced_as_if_it_stated_what_follows(desk, given, expected,
     assert real["tv"]["value"] == stated["vehicles"]["tank"]["tv"]["value"] > 0
 
 
+def test_it_fights_and_is_changed_as_if_it_stated_them(desk):
+    def answers(text):
+        desk.write("cards/a.gk", text)
+        asked = ("odds", "tank", "tank"), ("explain", "tank", "--steps")
+        odds, steps = (desk.ok(*command).out for command in asked)
+        return odds, [line for line in steps.splitlines() if "→" in line]
+
+    armed = {"weapons": "w(arc: T, ammo: 50)"}
+    stated = record("weapon w", damage="x11", range=5) + tank(armor=14, ground="3/6", **armed)
+    assert answers(GUN + tank(**T34, **armed)) == answers(stated)
+
+
 @pytest.mark.parametrize("name", ["armor_slope", "road_speed"])
 def test_an_unknown_real_figure_leaves_the_price_unknown(desk, name):
     assert desk.load(tank(**T34 | {name: "?"}))["vehicles"]["tank"]["tv"]["value"] is None
