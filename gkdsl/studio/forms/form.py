@@ -203,6 +203,10 @@ class _ControlBuilder:
         names.sort(key=lambda name: name not in item.signature.required)
         # A record's name takes the room of one argument.
         room = max(_INLINE_ARGUMENTS - bool(shape.reference), len(item.signature.required))
+        if isinstance(head.shape, ChoiceShape):  # a bare word says little without its menus
+            room = max(
+                room, sum(isinstance(shape.parts[n], (ChoiceShape, QuantityShape)) for n in names)
+            )
         shown = len(names) if shape.signature_rule else room
         return entry._replace(
             referenced=head.referenced,
