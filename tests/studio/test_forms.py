@@ -207,6 +207,15 @@ def test_a_real_figure_shows_its_working(studio):
     assert shown.text_of("working-armor_slope").startswith("Not used")
 
 
+def test_an_effect_is_made_from_menus_that_are_all_in_sight(studio, desk):
+    shown = opened(studio, desk, "perk gyro\n", "gyro", "perk")
+    for path, value in (("+", "attack"), ("0/amount", "+1"), ("0/range", "long")):
+        shown = studio.submit(shown, f"form-effects/{path}", value)
+    assert "effects: attack(+1, range: long)\n" in source()
+    for limit in ("arc", "target", "range", "speed"):
+        assert not shown.page.get_element_by_id(f"in-effects/0/{limit}").xpath("ancestor::details")
+
+
 def test_a_step_costs_what_it_said(studio):
     shown = studio.get(TANK)
     [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='Armor 12 → 13']")
