@@ -84,7 +84,7 @@ def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab
 
     box(tab, "Crew").fill("a few")
     expect(tab.locator("#field-crew")).to_contain_text("Not saved")
-    desk.write(A, tank("other"))
+    desk.write(A, "nation other\n")
     expect(tab.locator("#alerts textarea")).to_have_value("a few")
 
 
