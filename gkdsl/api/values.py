@@ -26,7 +26,7 @@ from gkdsl.syntax import writer
 
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
-_FIGURE = r"(?:[-+x]?[0-9]+(?:\.[0-9]+)?(?: ?(?:km/h|[a-z]+))?)"
+_FIGURE = r"(?:[-+x]?[0-9]+(?:\.[0-9]+)?(?: ?(?:km/h|m/s|ft/s|[a-z]+))?)"
 _FIGURES = re.compile(rf"{_FIGURE}(?:/{_FIGURE})*")
 
 

@@ -54,6 +54,7 @@ class Shape:
     default: Exact | str | None = None
     may_be_unknown: bool = False
     inherited: bool = True
+    is_kept: bool = False  # by a record that replaces this one, and does not give it
     replaces: tuple[str, ...] = ()
     derived: bool = False  # it is worked out if it is not given
     is_per_line: bool = False  # an argument that a split line does not copy

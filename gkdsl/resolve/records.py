@@ -102,7 +102,16 @@ class RecordResolver:
                 self._memo.error("limit", message, name.span, "Longer text goes in `notes`.")
         complete = not declaration.broken and bool(record.base) == bool(declaration.parent)
         self._fields.fill(record, complete)
+        if not declaration.parent and (replaced := self._names.find(declared.key, declared.layer)):
+            self._keep(record, replaced)
         return self._adjust(record) if self._adjust else record
+
+    def _keep(self, record: Record, replaced: Declared) -> None:
+        """A rule goes with its id, so a record that is only priced or worded anew still has it."""
+        for name, shape in record.kind.fields.items():
+            if shape.is_kept and name not in record.given:
+                old = self._memo.ask(self._resolve, replaced).values
+                record.values |= {name: old[name]} if name in old else {}
 
     def _extended(self, declared: Declared) -> Declared | None:
         """The declaration that this one extends. For its own id, that is in a lower layer."""

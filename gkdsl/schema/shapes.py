@@ -137,6 +137,7 @@ def _common(schema: Schema) -> Shape:
         default=schema.get("default"),
         may_be_unknown=None in schema["enum"] if "enum" in schema else "null" in _types(schema),
         inherited=schema.get("x-inherited", True),
+        is_kept=schema.get("x-kept", False),
         replaces=tuple(schema.get("x-replaces", ())),
         derived=schema.get("x-derived", False),
         is_per_line=schema.get("x-for-the-line", False),

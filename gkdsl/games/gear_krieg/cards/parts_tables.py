@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.mounts import Feature
 from gkdsl.games.gear_krieg.parts.service import InService
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
+from gkdsl.model.card import ASSUMED, BLANK, Grid, Heading, Scale, or_blank
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
@@ -78,6 +78,8 @@ def _sum(unit: Unit, flat: str, base: Exact | None, rated: str, step: Exact | No
 
 def _weapon(weapon: Weapon, distances: figures.Distances) -> Row:
     bands = distances.bands(weapon.range, known="range" not in weapon.unknown)
+    bands = [band + ASSUMED for band in bands] if "range" in weapon.assumed else bands
+    star = ASSUMED if "damage" in weapon.assumed else ""
     special = distances.special(weapon.traits, weapon.range, weapon.damage)
     if "ap_damage" in weapon.record:
         since = f" from {or_blank(weapon.ap_year)}" if "ap_year" in weapon.record else ""
@@ -85,7 +87,7 @@ def _weapon(weapon: Weapon, distances: figures.Distances) -> Row:
     return {
         **dict(zip(map(Heading, _BANDS), bands, strict=True)),
         Heading("Acc"): figures.modifier(weapon.accuracy),
-        Heading("DM", strong=True): written(weapon, "damage", figures.multiplier(weapon.damage)),
+        Heading("DM", strong=True): figures.multiplier(weapon.damage) + star,
         Heading("Special", wide=True): ", ".join(special),
     }
 

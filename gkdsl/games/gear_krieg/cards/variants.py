@@ -109,7 +109,7 @@ def _outline_vehicle(unit: Vehicle, outline: _Outline, scope: Scope) -> None:
             "Fire Control": figures.modifier(unit.fire_control),
             "Armor": armor,
             "Walk": figures.speed(unit.walk, "walk" in unit.record),
-            "Ground": figures.speed(unit.ground, "ground" in unit.record),
+            "Ground": figures.speed(unit.ground, "ground" in unit.speeds),
             "Sensors": figures.signal(unit.sensors, "sensors" in unit.unknown),
             "Communications": figures.signal(unit.comms, "comms" in unit.unknown),
             "Deployment Range": figures.number(unit.deployment, " km"),

@@ -74,6 +74,9 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
     facts, rows = context.crew_facts(), list(_weapon_rows(unit.line, context))
+    for place, heading in enumerate(HEADINGS):
+        if heading.key.partition(".")[0] in unit.assumed:
+            rows[0][place] += ASSUMED
     if is_emplaced:
         thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
         gun.append(Stat("Armor", "/".join(thresholds)))
@@ -85,7 +88,8 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
         *tracks.gun_tracks(unit, context),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"
-    return frame.framed(unit, role, blocks, context, context.skill_is_assumed or not is_emplaced)
+    assumes = bool(unit.assumed) or context.skill_is_assumed or not is_emplaced
+    return frame.framed(unit, role, blocks, context, assumes)
 
 
 def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:

@@ -160,7 +160,7 @@ class AttackEffects:
     """One attack on one target."""
 
     def __init__(self, roll: AttackRoll, hits: Hits, target: Target, rules: DamageRules) -> None:
-        self._roll, self._target, self._rules = roll, target.against(roll), rules
+        self._roll, self._target, self._rules = roll, target.against(roll.source), rules
         groups: dict[AttackResult | None, list[tuple[AttackResult, float]]] = defaultdict(list)
         for hit, chance in hits:
             groups[next(iter(later_hits(roll, hit)), None)].append((hit, chance))

@@ -89,7 +89,7 @@ class RatesAgainst(dict[RatedAttack, float]):
     def __missing__(self, attack: RatedAttack) -> float:
         target, roll, body = self.target, attack.roll, self.target.body
         if target.effects:
-            rate = self._rates.against(target.against(roll))[attack]
+            rate = self._rates.against(target.against(roll.source))[attack]
         elif isinstance(body, Men):
             rate = _share_lost(roll, dice.hits(roll.attack, target.roll), target, body)
         elif damages := attack.damages(target, body):

@@ -51,7 +51,7 @@ def columns(target: Target) -> Columns:
 
 def chances(roll: AttackRoll, target: Target, tables: CombatTables) -> dict[str, Fraction]:
     found: dict[str, Fraction] = defaultdict(Fraction)
-    target = target.against(roll)
+    target = target.against(roll.source)
     body = target.body
     for result, chance in dice.results(roll.attack, target.roll).items():
         points = damage(roll, result, target)
@@ -184,7 +184,7 @@ class Fight:
                 "firer": shot.firer,
                 "range": band.word if has_range else band.name,
                 "attack_modifier": roll.attack.roll.modifier,
-                "defense_modifier": self.target.against(roll).roll.modifier,
+                "defense_modifier": self.target.against(roll.source).roll.modifier,
                 "rof": rof,
                 **({"rounds": attacker.rounds(shot, rof)} if spends else {}),
                 **chances(roll, self.target, self.tables),

@@ -1,6 +1,6 @@
 """What a target adds to its roll, and what there is of it to destroy."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
@@ -17,9 +17,6 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.diagnostic import DiagnosticError
-
-if TYPE_CHECKING:
-    from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
 
 # Just a Scratch: what the first, the second and the third deadly hit cost.
 SCRATCHES = (0, 1, 2)
@@ -58,11 +55,11 @@ class Target(NamedTuple):
     can_be_pinned: bool = False
     effects: Effects = ()  # those that depend on the attack's range, or on who makes it
 
-    def against(self, attack: "AttackRoll") -> "Target":
-        """The target as this attack finds it."""
+    def against(self, source: tuple[str, str] | None) -> "Target":
+        """The target as it is for an attack from that range band and sort of enemy."""
         if not self.effects:
             return self
-        roll, body, (band, sort) = self.roll, self.body, attack.source or (None, None)
+        roll, body, (band, sort) = self.roll, self.body, source or (None, None)
         defense, armor = (
             effects.bonus(self.effects, id_, range=band, target=sort)
             for id_ in ("defense", "armor")

@@ -107,7 +107,7 @@ class Attrition:
         return self._effects(roll, ((hit, 1.0),)).next_states(state._replace(burn=None))
 
     def _attacked(self, roll: AttackRoll, state: State) -> Iterable[tuple[State, float]]:
-        hits = dice.hits(roll.attack, self._defense(self._target.against(roll), state.body))
+        hits = dice.hits(roll.attack, self._defense(self._target.against(roll.source), state.body))
         return self._effects(roll, hits).next_states(state)
 
     def _defense(self, target: Target, now: Condition | Men) -> Roll:

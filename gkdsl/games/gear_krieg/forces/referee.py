@@ -35,7 +35,7 @@ _SURCHARGES = {
     "squad": {"tv_per_trooper": 0},
 }
 _DISCOUNTS = {"flaw": ("points", "points_per_rating")}
-_DESCRIPTIVE = ("source", "origin", "notes", "lore", "image", "erratum", "printed_tv")
+_DESCRIPTIVE = ("source", "origin", "notes", "lore", "image", "silhouette", "erratum", "printed_tv")
 # An entrant cannot change these by amending a force that the organiser has set.
 _TERMS = ("budget", "nation", "year", "campaign_limits", "support_points")
 

@@ -108,7 +108,9 @@ def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> N
             check_service(gear.record, user, at, scope)
         if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
             message = f"{thing.name} has no price for infantry, so this TV is unknown."
-            scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
+            on_a_form = "Choose another, or give it a TV. If it is not yours, make a variant of it."
+            hint = source_advice(f"Give `{thing.id}` a `tv`.", on_a_form=on_a_form)
+            scope.problems.warn("no-price", message, at, hint)
         if isinstance(gear, Equipment) and (gift := _gift(gear)) and _is_free(gear):
             message = f"{thing.name} gives {gift} for no TV."
             scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a higher `tv`.")

@@ -131,6 +131,8 @@ def _effect(given: Parts, record: Record, at: Span, scope: Scope) -> Effect:
     limits = {name: given[name] for name in _LIMITS if name in given}
     effect = Effect(given["id"], given.get("amount"), bool(given.get("per_rating")), **limits)
     if mistake := _mistake(effect, record):
+        if not record.set_by("effects"):
+            return replace(effect, amount=0, per_rating=False)  # of the record that it replaces
         if "effects" not in record.faulty:
             scope.problems.error("bad-argument", mistake[0], at, mistake[1])
         return replace(effect, amount=None)

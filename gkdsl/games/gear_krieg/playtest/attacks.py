@@ -116,7 +116,7 @@ def _work_on(unit: UnitInPlay, choice: Choice, actions: int, at: Aim, umpire: Um
 def opposed_roll(roll: AttackRoll, enemy: UnitInPlay, side: str, umpire: Umpire) -> AttackResult:
     """Rolls an attack and its defense. A lucky attacker tries again first, and then a defender."""
     attack, random = roll.attack.roll, umpire.random
-    defense = enemy.exposure(side).target.against(roll).roll
+    defense = enemy.exposure(side).target.against(roll.source).roll
     ours, theirs = dice.throw(attack, random), dice.throw(defense, random)
     attacker_may, defender_may = attack.is_lucky, defense.is_lucky
     while True:

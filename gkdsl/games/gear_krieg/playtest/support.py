@@ -187,7 +187,7 @@ class Support:
         for unit in (one for one in everyone if abs(one.place - place) < type_.radius + 0.5):
             side = unit.side_toward(source)
             roll = type_.roll(unit.type.is_infantry, ranged, 0) or aim
-            target = unit.exposure(side).target.against(roll)
+            target = unit.exposure(side).target.against(roll.source)
             faces, defense = ([], 0) if off else dice.throw(target.roll, umpire.random)
             # Where it has come down is known, so it is not for the result to say.
             result = dice.result_of(total, defense, shell._replace(radius=inf, full_radius=inf))

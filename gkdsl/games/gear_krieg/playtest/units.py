@@ -124,7 +124,7 @@ class UnitInPlay:
         """Takes the result of an attack on that side. Returns whether it did any harm."""
         if hit.margin is None:
             return False
-        target = self.exposure(side).target.against(roll)
+        target = self.exposure(side).target.against(roll.source)
         points = damage.damage(roll, hit, target)
         if isinstance(target.body, Hull):
             is_harmed = hit.is_hit and self._take_on_armor(roll, points, target.body, credit)

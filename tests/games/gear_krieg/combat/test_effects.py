@@ -220,6 +220,16 @@ def test_a_variant_drops_the_words_of_the_effects_that_it_replaces(desk):
     assert desk.load(text)["abilities"]["better"]["effect"] is None
 
 
+def test_a_record_that_replaces_the_library_s_keeps_its_effects(desk):
+    mine = record('perk reinforced_armor "Plates"', points_per_rating=2, takes="rating, arc")
+    text = tank("plated", perks="reinforced_armor(3, front)")
+    usual = odds(desk, text, "plated plated")["rows"]
+    assert odds(desk, mine + text, "plated plated")["rows"] == usual
+    assert "armor(1, per_rating)" in desk.ok("show", "reinforced_armor").out
+    assert odds(desk, mine.replace("}", "effects: none }") + text, "plated plated")["rows"] != usual
+    assert desk.codes(record("perk reinforced_armor", points=2)) == []
+
+
 def test_effects_go_to_a_sheet_and_back(desk):
     text = record("perk trick", effects="attack(+1, range: long), armor(-2, arc: flank)")
     before = desk.load(text)["perks"]["trick"]["effects"]
