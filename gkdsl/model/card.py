@@ -9,6 +9,8 @@ from typing import NamedTuple
 BLANK = "\ufffc"
 # Follows a figure that is our assumption.
 ASSUMED = "*"
+# The two colours of a silhouette, which a page may replace with its own.
+INK, PAPER = "#000", "#fff"
 
 
 class Stat(NamedTuple):
@@ -125,6 +127,7 @@ class Card(NamedTuple):
     image: bytes = b""
     label: str = ""  # which one of a force's units this is
     short_footer: str = ""  # for a side that is continued on the next card
+    silhouette: str = ""  # an SVG in `INK` and `PAPER`, for a card that has no `image`
 
 
 class Piece(NamedTuple):
@@ -233,6 +236,8 @@ def texts(part: object) -> list[str]:
                 found.extend((one.label, one.value))
             elif isinstance(one, Heading):
                 found.append(one.label)
+            elif isinstance(one, Card) and one.silhouette:
+                collect(one._replace(silhouette=""))
             elif isinstance(one, Grid):
                 collect((one.headings, one.rows, one.title, one.notes))
             elif isinstance(one, (tuple, list)):

@@ -59,7 +59,9 @@ class _Fit(NamedTuple):
 def face(part: Card | Piece, setter: Typesetter, back: bool = False) -> Face:
     if isinstance(part, Piece):
         return Face(part)
-    side = part._replace(blocks=part.back if back else part.blocks, back=(), image=b"")
+    side = part._replace(
+        blocks=part.back if back else part.blocks, back=(), image=b"", silhouette=""
+    )
     return Face(side, "" if back else setter.add_picture(part.image), back)
 
 

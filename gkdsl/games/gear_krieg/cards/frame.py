@@ -14,6 +14,7 @@ from gkdsl.games.gear_krieg.parts.effects import in_words
 from gkdsl.games.gear_krieg.parts.mounts import Feature, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Costed, InService
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait
+from gkdsl.games.gear_krieg.silhouettes import silhouette
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -177,6 +178,7 @@ def framed(
         back=_back(unit, context, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
         short_footer=context.distances.title,
+        silhouette=silhouette(unit),
     )
 
 
