@@ -141,6 +141,7 @@ class Piece(NamedTuple):
     emblem: str = ""  # a suit, `arrow`, `star`, or a symbol of piece.typ
     corner: str = ""
     owner: str = ""  # the army that it belongs to
+    silhouette: str = ""  # as a card's, in place of an emblem
 
 
 class Twig(NamedTuple):
@@ -236,7 +237,7 @@ def texts(part: object) -> list[str]:
                 found.extend((one.label, one.value))
             elif isinstance(one, Heading):
                 found.append(one.label)
-            elif isinstance(one, Card) and one.silhouette:
+            elif isinstance(one, (Card, Piece)) and one.silhouette:
                 collect(one._replace(silhouette=""))
             elif isinstance(one, Grid):
                 collect((one.headings, one.rows, one.title, one.notes))

@@ -1,18 +1,34 @@
-"""`<game>-counters.pdf`: a game's counters and playing cards, without its unit cards."""
+"""`<game>-counters.pdf`: a game's counters and playing cards, and a counter for each unit."""
+
+from collections.abc import Iterator
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
+from gkdsl.model.card import Piece
+from gkdsl.model.events import Handout
 from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    pieces = job.pieces or [one for army in _top_armies(job) for one in job.pieces_for([army])]
+    decks = (
+        job.decks if job.pieces else [d for army in _top_armies(job) for d in job.handouts(army)]
+    )
+    pieces = [piece for deck in decks for piece in _unit_counters(deck)]
+    pieces += [piece for deck in decks for piece in deck.pieces]
     if not pieces:
         hint = "Counters are made for an army list.", Action("choose_force")
         return job.nothing_for("counters", hint)
     job.check_glyphs([(piece, "") for piece in pieces])
     return {f"{job.game.id}-counters.pdf": pdf.document(job, pdf.PrintDeck(pieces=pieces))}
+
+
+def _unit_counters(deck: Handout) -> Iterator[Piece]:
+    """Each can stand in for a model, and has the label of its card."""
+    for _, card in deck.cards if deck.pieces else ():
+        if card.silhouette:
+            piece = Piece(f"unit-{card.id}", card.title, "", card.color, deck.pieces[0].size)
+            yield piece._replace(owner=card.label, silhouette=card.silhouette)
 
 
 def _top_armies(job: Job) -> list[Unit]:

@@ -59,13 +59,18 @@
   let fill = if style.ink { style.dark } else { style.on-band }
   let foot = if face.owner == "" { 0mm } else { 3.7mm }
   let room = width - 2.4mm
-  let wraps = estimated-width(face.title, min-font-size) > room
-  let title = if wraps { min-font-size } else { calc.min(room / (estimated-width(face.title, 1pt) / 1pt), if face.emblem == "" { 10pt } else { 8.5pt }) }
+  let wraps = face.silhouette == "" and estimated-width(face.title, min-font-size) > room
+  let title = if wraps or face.silhouette != "" { min-font-size } else { calc.min(room / (estimated-width(face.title, 1pt) / 1pt), if face.emblem == "" { 10pt } else { 8.5pt }) }
   let words = face.title.split(" ")
   let lines = if wraps and words.len() > 1 { (words.first(), words.slice(1).join(" ")) } else { (face.title,) }
   let parts = lines.map(line => one-line(line, room, size: title, weight: 800))
   if face.text != "" { parts.push(if face.text.contains(blank-mark) { text(size: 6.5pt, user-text(face.text)) } else { one-line(face.text, room, size: 6.5pt, weight: 500) }) }
   if face.emblem != "" { parts.insert(0, symbol(face.emblem, (height - foot) * (0.6 - 0.115 * parts.len()), fill)) }
+  if face.silhouette != "" {
+    let ground = if style.band == none { white } else { style.band }
+    let drawing = face.silhouette.replace(regex("\"#(000|fff)\""), found => repr(if found.text.contains("0") { fill } else { ground }.to-hex()))
+    parts.insert(0, image(bytes(drawing), width: room, height: height - foot - 2.6mm * parts.len() - 2.4mm, fit: "contain"))
+  }
   frame(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
     set text(fill: fill)
     if face.owner != "" { owner-band(face, style, foot, bleed, if not style.ink { style.band.darken(if style.on-band == white { 35% } else { 12% }) }, fill) }

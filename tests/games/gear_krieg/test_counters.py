@@ -17,10 +17,10 @@ def counted(desk, text, words, *flags):
 
 
 def test_a_force_has_the_counters_that_its_units_need(desk):
-    words = ("Pinned", "Top speed −3 attack", "Stunned", "Aim point", "Acquired", "Platoon")
-    assert counted(desk, COMPANY, words) == [8, 1, 1, 0, 0, 0]
+    words = ("Pinned", "Top speed −3 attack", "Stunned", "Aim point", "Acquired", "Rifle Squad")
+    assert counted(desk, COMPANY, words) == [8, 1, 1, 0, 0, 4]
     [page] = pages(SHEET)
-    assert len(faces(page, 20, 20)) == pdf_text(SHEET)[0].count("Company")
+    assert len(faces(page, 20, 20)) == pdf_text(SHEET)[0].count("Company") + 4  # of the platoons
     assert min(letter["size"] for letter in page.chars) > 5.9
 
 
@@ -28,7 +28,7 @@ def test_a_force_has_the_counters_that_its_units_need(desk):
 def test_long_names_keep_the_ends_that_tell_them_apart(desk):
     names = {"a": "Panzergrenadier Company A", "b": "Panzergrenadier Company B"}
     text = "".join(record(f'force {id_} "{name}"', units="pak_38") for id_, name in names.items())
-    assert counted(desk, text, ("any A", "any B")) == [2, 2]
+    assert counted(desk, text, ("any A", "any B")) == [3, 3]
 
 
 @pytest.mark.slow
