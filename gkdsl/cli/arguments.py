@@ -14,7 +14,14 @@ from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
 
 _ID = re.compile(r"(\w+:){0,2}\w+")
-_METAVARS = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
+_METAVARS = {
+    "card": "SIZE",
+    "language": "CODE",
+    "copies": "N",
+    "offset": "X,Y",
+    "fonts": "FOLDER",
+    "tts_url": "URL",
+}
 
 
 def flag_for(name: str) -> str:

@@ -128,6 +128,8 @@ class Card(NamedTuple):
     label: str = ""  # which one of a force's units this is
     short_footer: str = ""  # for a side that is continued on the next card
     silhouette: str = ""  # an SVG in `INK` and `PAPER`, for a card that has no `image`
+    image_place: str = "body"  # or `heading`, or `behind` the text
+    insignia: bytes = b""  # its nation's picture
 
 
 class Piece(NamedTuple):

@@ -20,6 +20,8 @@ class Layout(NamedTuple):
     paper: str = "a4"
     card: tuple[float, float] = CARD_SIZES["index"]
     theme: str = "color"
+    silhouettes: bool = True
+    language: str = "en"
     crop_marks: bool = True
     ruler: bool = True
     bleed: float = 0

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Arcs, Block, Card, Facts, Grid, Panels, Piece, Prose, Stat, Tracks
 from gkdsl.model.layout import CARD_SIZES, Layout
+from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Font sizes in points, on an index card. Other cards have them in proportion.
@@ -137,7 +138,7 @@ def _data(faces: Sequence[object], layout: Layout) -> dict[str, object]:
     return {
         "card": layout.card,
         "bleed": layout.bleed,
-        "ink": layout.theme == "ink",
+        **page_style(layout),
         "heading_size": max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE),
         "faces": faces,
         "sheet": None,

@@ -1,6 +1,5 @@
 """Runs a Typst template. Users' text reaches it only as JSON, so it stays text."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -32,7 +31,7 @@ _PNG_HEADER_BYTES = 33  # to the end of the chunk that must come first
 
 T = TypeVar("T")
 R = TypeVar("R")
-TemplateData = Mapping[str, Any]  # a template reads it from `data.json`
+TemplateData = Mapping[str, Any]  # read from `data.json`, where bytes are a picture's path
 
 
 class Workers:
@@ -102,6 +101,7 @@ class Typesetter:
         self._folder, self._font_folder, self.workers = folder, font_folder, workers
         self._compilers: dict[tuple[int, str], tuple[typst.Compiler, Path]] = {}
         self._numbers = count()
+        self._pictures: dict[bytes, str] = {b"": ""}
         for template in _TEMPLATES.glob("*.typ"):
             shutil.copyfile(template, folder / template.name)
 
@@ -112,8 +112,11 @@ class Typesetter:
 
     def add_picture(self, content: bytes) -> str:
         """Like `add`. No picture gives no path."""
-        name = f"{hashlib.sha256(content).hexdigest()[:20]}.{picture_format(content)}"
-        return self.add(name, content) if content else ""
+        if content not in self._pictures:
+            # A name of its own, since another thread may be reading an equal picture.
+            name = f"picture-{next(self._numbers)}.{picture_format(content)}"
+            self._pictures.setdefault(content, self.add(name, content))
+        return self._pictures[content]
 
     def _compiler(self, template: str, data: TemplateData) -> typst.Compiler:
         """This thread's compiler for a template, with the data in a `data.json` of its own."""
@@ -127,7 +130,8 @@ class Typesetter:
             self._compilers[key] = compiler, main.with_name("data.json")
         compiler, file = self._compilers[key]
         # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.
-        file.write_bytes(json.dumps({key: as_json(data[key]) for key in data}).encode())
+        plain = {key: as_json(data[key]) for key in data}
+        file.write_bytes(json.dumps(plain, default=self.add_picture).encode())
         return compiler
 
     def pages_with_label(self, label: str, template: str, data: TemplateData) -> list[int]:

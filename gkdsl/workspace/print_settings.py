@@ -74,6 +74,13 @@ def _mu(text: str) -> tuple[Fraction, str]:
     return (value / 10, "cm") if unit == "mm" else (value, unit)
 
 
+def _language(text: str) -> str:
+    found = re.fullmatch("([a-z]{2,3})(?:[-_]([a-z]{2}|[0-9]{3}))?", text.strip().lower())
+    if not found:
+        raise ValueError("expected a language's code, such as fr, de or pt_BR")
+    return f"{found[1]}_{found[2].upper()}" if found[2] else found[1]
+
+
 def _font_folder(text: str) -> Path:
     if not is_folder(Path(text)):
         raise ValueError(f"there is no folder {text}")
@@ -119,6 +126,7 @@ PARSERS: dict[str, Callable[[str], Any]] = {
     "copies": _copies,
     "offset": _offset,
     "mu": _mu,
+    "language": _language,
     "fonts": _font_folder,
     "tts_url": _folder_address,
 }
