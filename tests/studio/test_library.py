@@ -55,7 +55,7 @@ def test_finding_pinning_and_making_a_variant(desk, served, tab, armor_15_tv):
     mine, tiger = tab.locator("article[data-id=tank]"), tab.locator("article[data-id=tiger_e]")
     # While an `expect` finds nothing, it reads the whole of this long page again and again.
     mine.locator(".front img").wait_for()
-    assert tab.locator("img").count() < 20
+    assert tab.locator(".card img").count() < 20
     mine.locator(".pin").click()
     tiger.locator(".pin").click()
     expect(tab.locator("#compare")).to_have_attribute(

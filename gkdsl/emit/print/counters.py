@@ -14,8 +14,7 @@ def emit(job: Job) -> dict[str, bytes]:
     decks = (
         job.decks if job.pieces else [d for army in _top_armies(job) for d in job.handouts(army)]
     )
-    pieces = [piece for deck in decks for piece in _unit_counters(deck)]
-    pieces += [piece for deck in decks for piece in deck.pieces]
+    pieces = [piece for deck in decks for piece in (*_unit_counters(deck, job), *deck.pieces)]
     if not pieces:
         hint = "Counters are made for an army list.", Action("choose_force")
         return job.nothing_for("counters", hint)
@@ -23,12 +22,14 @@ def emit(job: Job) -> dict[str, bytes]:
     return {f"{job.game.id}-counters.pdf": pdf.document(job, pdf.PrintDeck(pieces=pieces))}
 
 
-def _unit_counters(deck: Handout) -> Iterator[Piece]:
+def _unit_counters(deck: Handout, job: Job) -> Iterator[Piece]:
     """Each can stand in for a model, and has the label of its card."""
-    for _, card in deck.cards if deck.pieces else ():
+    for _, card in deck.cards if deck.pieces and job.layout.silhouettes else ():
         if card.silhouette:
-            piece = Piece(f"unit-{card.id}", card.title, "", card.color, deck.pieces[0].size)
-            yield piece._replace(owner=card.label, silhouette=card.silhouette)
+            size, owner = deck.pieces[0].size, deck.pieces[0].owner
+            label = card.label.removeprefix(f"{owner} ")
+            piece = Piece(f"unit-{card.id}", card.title, label, card.color, size)
+            yield piece._replace(owner=owner, silhouette=card.silhouette)
 
 
 def _top_armies(job: Job) -> list[Unit]:

@@ -17,10 +17,12 @@
  * @property {string} text these three are its `SearchTerms`
  * @property {string} back
  * @property {number} cards
+ * @property {number} silhouette its place in the index's
  * @property {boolean} costed whether it has a ledger
  *
  * @typedef {object} Index
  * @property {Entry[]} entries
+ * @property {string[]} silhouettes SVGs, of which one may be empty
  * @property {Record<string, string>} nations their names
  * @property {number[]} years
  * @property {[string, string][]} spellings
@@ -179,6 +181,7 @@ export class Catalogue {
     for (const tile of this.#shown) {
       const { entry } = tile;
       const tags = [...(entry.cards ? [] : [entry.kind]), ...varied.map((name) => entry[name])];
+      tile.outline(index.silhouettes[entry.silhouette]);
       tile.describe(tags, isTogether ? [] : caveatsOf(entry, choices), pins.includes(tile));
     }
     const elements = this.#shown.map((tile) => tile.element);

@@ -58,8 +58,14 @@ def index(entries: Sequence[CatalogueItem], layout: Layout) -> dict[str, object]
     """What the scripts search and filter, as the JSON that `Index` in `catalogue.js` describes."""
     years = sorted({year for entry in entries for year in entry.unit.years})
     catalogs = dict.fromkeys(entry.catalog for entry in entries)
+    drawn = [e.cards[0].silhouette if e.cards and layout.silhouettes else "" for e in entries]
+    numbers = {svg: number for number, svg in enumerate(dict.fromkeys(drawn))}
     return {
-        "entries": [_entry_data(entry, years) for entry in entries],
+        "entries": [
+            _entry_data(entry, years) | {"silhouette": numbers[svg]}
+            for entry, svg in zip(entries, drawn, strict=True)
+        ],
+        "silhouettes": [*numbers],
         "nations": {
             id_: catalog.record(("nation", id_)).name
             for catalog in catalogs

@@ -11,6 +11,7 @@ export class Tile {
   /** @type {Partial<Record<Part, string[]>>} */
   #pictures = {};
   #ledger = "";
+  #silhouette = "";
 
   /** @param {HTMLTemplateElement} template @param {Entry} entry */
   constructor(template, entry) {
@@ -48,6 +49,14 @@ export class Tile {
     this.one(".front").ariaLabel = `Enlarge the card: ${text}`;
     this.one(".ledger").hidden = !costed;
     this.#labelBack();
+  }
+
+  /** Shows its silhouette, which is there long before its card is drawn. @param {string} svg */
+  outline(svg) {
+    if (svg === this.#silhouette) return;
+    this.#silhouette = svg;
+    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    Object.assign(this.one(".silhouette"), { hidden: !svg }, svg && { src });
   }
 
   /** Labels the backs. Further cards go with them, so that drawing moves nothing. */

@@ -165,8 +165,8 @@ def test_it_works_offline_and_on_a_phone_and_text_stays_text(opened):
         return menu.offsetWidth <= width + 1;
     })""")
     opened.click(".front")
-    # A card is 360 pt wide, with type of 7.5 pt.
-    assert opened.locator("dialog img").bounding_box()["width"] * 7.5 / 360 >= 15
+    sideways = opened.locator("dialog img").bounding_box()
+    assert sideways["width"] <= 360 < sideways["height"] * 2 / 3
     opened.keyboard.press("Escape")
     opened.click("#clear")
     assert [url for url in opened.requested if not url.startswith("blob:")] == [opened.url]

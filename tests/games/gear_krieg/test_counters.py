@@ -20,7 +20,7 @@ def test_a_force_has_the_counters_that_its_units_need(desk):
     words = ("Pinned", "Top speed −3 attack", "Stunned", "Aim point", "Acquired", "Rifle Squad")
     assert counted(desk, COMPANY, words) == [8, 1, 1, 0, 0, 4]
     [page] = pages(SHEET)
-    assert len(faces(page, 20, 20)) == pdf_text(SHEET)[0].count("Company") + 4  # of the platoons
+    assert len(faces(page, 20, 20)) == pdf_text(SHEET)[0].count("Company")
     assert min(letter["size"] for letter in page.chars) > 5.9
 
 

@@ -57,7 +57,7 @@ class Pen:
     def svg(self, least_width: float) -> str:
         """The drawing on a line of ground. A small subject keeps some of its smallness."""
         xs, top = [p.real for p in self._reached], max(p.imag for p in self._reached) + 0.5
-        width = max(max(xs) - min(xs) + 2, least_width)
+        width = max(max(xs) - min(xs) + 2, least_width, 1.2 * top)
         left = (min(xs) + max(xs) - width) / 2
         ground = _stroke(INK, FINE), _joined([left + 0.5 - 0.2j, left + width - 0.5 - 0.2j])
         paths = []
