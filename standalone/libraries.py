@@ -22,7 +22,7 @@ FIRST = Download(
     (
         *("lark", "pyyaml", "jinja2", "markupsafe", "webencodings", "markdown-it-py", "mdurl"),
         *("jsonschema", "jsonschema-specifications", "referencing", "attrs"),
-        *("icepool", "rich"),
+        *("icepool", "rich", "polib"),
     ),
 )
 DEFERRED = (

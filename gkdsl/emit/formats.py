@@ -41,6 +41,9 @@ FORMATS_BY_PURPOSE = {
         "json": Format("data.json_data", "JSON", "Every figure, for other programs."),
         "python": Format("data.python_tables", "Python", "Typed tables, for your own scripts."),
         "kit": Format("data.kit", "App kit", "Data, types and card images, for app developers."),
+        "translation": Format(
+            "print.translation", "Language file", "All that is printed, to translate."
+        ),
     },
 }
 BY_NAME = {name: one for group in FORMATS_BY_PURPOSE.values() for name, one in group.items()}
@@ -48,6 +51,7 @@ FORMATS = tuple(BY_NAME)
 DEFAULT_FORMATS = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
 WHOLE_FOLDER_FORMATS = ("battlescribe", "tts", "kit")
+TRANSLATED_FORMATS = ("pdf", "summary", "counters", "blank", "book", "html", "png", "tts")
 WORTH_FORMATS = ("json", "python", "kit")
 
 

@@ -16,6 +16,7 @@ from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.diagnostic import Progress
 from gkdsl.model.events import Handout
 from gkdsl.model.hints import Action, Hint
+from gkdsl.model.language import speaking
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
@@ -23,6 +24,7 @@ from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.languages import Languages
 from gkdsl.workspace.pictures import Pictures
 
 _Part = TypeVar("_Part", Card, Piece)
@@ -42,6 +44,7 @@ class Job:
     revision: int
     layout: Layout
     pictures: Pictures
+    languages: Languages
     read_manuscript: Callable[[], Manuscript]  # so that only a book depends on the chapters
     progress: Progress
     with_worth: bool = False
@@ -94,7 +97,8 @@ class Job:
         return self.pictures.for_print(path, area) if path else b""
 
     def cards_of(self, unit: Unit) -> list[Card]:
-        cards = self.catalog.cards(unit, self.layout.distances)
+        with speaking(self.layout.words):
+            cards = self.catalog.cards(unit, self.layout.distances)
         return [self._with_picture(unit, card) for card in cards]
 
     def _with_picture(self, unit: Unit, card: Card) -> Card:

@@ -1,6 +1,7 @@
 """From a workspace and a user's request to the emitters' jobs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from gkdsl.emit import formats
 from gkdsl.emit.job import Job
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Progress
+from gkdsl.model.language import ENGLISH, speaking
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
@@ -56,7 +58,8 @@ def _library_units(catalog: Catalog) -> list[Unit]:
 
 
 def make_layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
-    return Layout(**{**workspace.project.printing, **printing})
+    layout = Layout(**{**workspace.project.printing, **printing})
+    return layout._replace(words=workspace.languages.get(layout.language))
 
 
 def make_job(
@@ -77,6 +80,7 @@ def make_job(
         revision=project.settings.revision,
         layout=make_layout(workspace, request.printing),
         pictures=workspace.pictures,
+        languages=workspace.languages,
         read_manuscript=lambda: workspace.manuscript,
         progress=request.progress,
         with_worth=request.worth,
@@ -86,10 +90,21 @@ def make_job(
 def emit_files(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
     """Every file, by its path in the output folder."""
     files: dict[str, bytes] = {}
+    translated = []
     for job in jobs:
         if job.with_worth and not {*wanted} & {*formats.WORTH_FORMATS}:
             message = f"Only the formats {choices(formats.WORTH_FORMATS, 'and')} have worth."
             job.catalog.problems.note("nothing-to-write", message)
+        words, in_english = job.layout.words, job
+        if words is not ENGLISH:
+            in_english = replace(job, layout=job.layout._replace(words=ENGLISH))
+            if {*wanted} & {*formats.TRANSLATED_FORMATS}:
+                translated.append(job)
         for name in wanted:
-            files |= import_module(f"gkdsl.emit.{formats.BY_NAME[name].module}").emit(job)
+            one = job if name in formats.TRANSLATED_FORMATS else in_english
+            with speaking(one.layout.words):
+                files |= import_module(f"gkdsl.emit.{formats.BY_NAME[name].module}").emit(one)
+    for job in translated[:1]:
+        job.layout.words.missing.update(*(other.layout.words.missing for other in translated))
+        job.languages.report_on(job.layout.words, job.catalog.problems)
     return files

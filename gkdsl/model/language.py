@@ -12,33 +12,43 @@
 For a word of a schema, write `{"walk": N_("Walk")}` and not `mode.title()`. Translate a text once,
 where it goes into a card, and never compare it or make an id or a file's name from it: use a key.
 A template has no English of its own, but is given its words, and `current().code`. A new thread
-starts in English, and a cache of words needs `current()` in its key. Messages are not translated.
+starts in English, and a cache of words needs `current()` in its key. Units are always built in
+English, and messages are not translated.
 Where `_` is imported, name an unused variable `_other`.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from gkdsl.model.wording import composed
+
 NAME = "name"  # the context of records' names
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 Phrase = tuple[str, str]  # a context, which is usually empty, and the English
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Language:
     code: str
-    forms: Mapping[Phrase, Sequence[str]] = field(default_factory=dict)  # one, or each plural
-    plural: Callable[[int], int] = lambda n: int(n != 1)
-    missing: set[Phrase] = field(default_factory=set)  # asked for, and left in English
+    edition: Hashable = field(default=None, repr=False)  # it differs if any of its files does
+    # Each translation, as a function of the number that it speaks of.
+    forms: Mapping[Phrase, Callable[[int], str]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    note: str = ""  # for a card's footer, on who translated it
+    # What has been asked for, and left in English.
+    missing: set[Phrase] = field(default_factory=set, compare=False, repr=False)
 
     def find(self, context: str, text: str, n: int = 1) -> str | None:
-        if forms := self.forms.get((context, text)):
-            return forms[min(self.plural(n), len(forms) - 1)]
-        if self is not ENGLISH and context != NAME and any(map(str.isalpha, text)):
-            self.missing.add((context, text))
+        if self is ENGLISH:
+            return None
+        if form := self.forms.get(phrase := (context, composed(text))):
+            return form(n)
+        if any(map(str.isalpha, text)):
+            self.missing.add(phrase)
         return None
 
 
@@ -76,6 +86,12 @@ def named(name: str) -> str:
     return current().find(NAME, name) or name
 
 
+def joined(words: Iterable[str]) -> str:
+    """A list in a sentence."""
+    *first, last = list(words) or [""]
+    return _("{first} and {last}", first=", ".join(first), last=last) if first else last
+
+
 def _filled(text: str, values: Mapping[str, object]) -> str:
     """Not `str.format`, with which a translation could read attributes."""
-    return PLACEHOLDER.sub(lambda m: str(values.get(m[1], m[0])), text) if values else text
+    return _PLACEHOLDER.sub(lambda m: str(values.get(m[1], m[0])), text) if values else text

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model.card import Scale
+from gkdsl.model.language import ENGLISH, Language
 
 PAPER_SIZES = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
 CARD_SIZES = {
@@ -34,6 +35,7 @@ class Layout(NamedTuple):
     scale: str | None = None
     mu: tuple[Fraction, str] | None = None  # one unit of distance on the table, such as 2 in
     tts_url: str | None = None  # of a folder, with its closing slash
+    words: Language = ENGLISH  # those of `language`. It is no setting.
 
     @property
     def has_backs(self) -> bool:

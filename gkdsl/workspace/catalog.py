@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from gkdsl.games.interface import Arguments, Game, Scope, T, U
+from gkdsl.model.language import ENGLISH, Language, Phrase, current, speaking
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import Key, Kind, SignatureRule
 from gkdsl.model.unit import Unit
@@ -85,10 +86,15 @@ class Catalog:
         return unit
 
     def cards(self, unit: Unit, scale: "Scale") -> list["Card"]:
-        return self._ask(_cards, self, unit.record.key, scale)
+        return self.once(_cards, self.game, unit.record.key, scale)
 
     def once(self, make: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
-        return self._ask(make, self, *arguments)
+        """It may have words in it, so the current language is part of the question."""
+        if (language := current()) is ENGLISH:
+            return self._ask(make, self, *arguments)
+        value, missing = self._ask(_in_language, language, make, self, arguments)
+        language.missing.update(missing)
+        return cast(T, value)
 
     @property
     def valuer(self) -> "Valuer | None":
@@ -125,7 +131,17 @@ class Catalog:
         return self.units(reachable(keys, lambda key: references(self.record(key))))
 
 
+def _in_language(
+    language: Language, make: Callable[..., Any], catalog: Catalog, arguments: tuple[Any, ...]
+) -> tuple[Any, set[Phrase]]:
+    with speaking(own := replace(language, missing=set())):
+        return make(catalog, *arguments), own.missing
+
+
 def _derive(catalog: Catalog, key: Key) -> Unit:
+    if current() is not ENGLISH:
+        with speaking(ENGLISH):
+            return _derive(catalog, key)
     return catalog.builder(key[0])(catalog.record(key), catalog)
 
 
@@ -143,8 +159,8 @@ def _valuer(catalog: Catalog) -> "Valuer | None":
     return game.combat.valuer(catalog, Catalog(game, names, catalog.rules, memo))
 
 
-def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:
-    return catalog.game.cards(catalog.unit(key, Unit), catalog, scale)
+def _cards(scope: Scope, game: Game, key: Key, scale: "Scale") -> list["Card"]:
+    return game.cards(scope.unit(key, Unit), scope, scale)
 
 
 def part_keys(record: Record, catalog: Catalog) -> list[Key]:

@@ -14,6 +14,7 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import bundle
 from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
+from gkdsl.workspace.languages import language_code
 from gkdsl.workspace.settings import Settings, value_text
 
 _BAD_URL = "expected a folder's address, such as https://example.org/cards/, or its full path"
@@ -75,10 +76,9 @@ def _mu(text: str) -> tuple[Fraction, str]:
 
 
 def _language(text: str) -> str:
-    found = re.fullmatch("([a-z]{2,3})(?:[-_]([a-z]{2}|[0-9]{3}))?", text.strip().lower())
-    if not found:
+    if not (code := language_code(text)):
         raise ValueError("expected a language's code, such as fr, de or pt_BR")
-    return f"{found[1]}_{found[2].upper()}" if found[2] else found[1]
+    return code
 
 
 def _font_folder(text: str) -> Path:

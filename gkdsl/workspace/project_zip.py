@@ -17,6 +17,7 @@ from gkdsl.syntax import markdown
 from gkdsl.syntax.decoding import decode, decode_lossy
 from gkdsl.workspace import picture_formats, settings
 from gkdsl.workspace.files import is_file, real_path, zipped
+from gkdsl.workspace.languages import language_files
 from gkdsl.workspace.project import find_sources, is_table
 from gkdsl.workspace.workspace import Workspace
 
@@ -76,6 +77,7 @@ def _used_files(workspace: Workspace) -> dict[Path, _Role]:
     if not project.settings.may_hide_packs:  # whose files would pass for the project's own
         read = {**project.sources, **project.tables}
         search.add_sources((path for path, layer in read.items() if layer.is_project), root)
+        search.add_languages(root)
     if any(problem.severity == "error" for problem in problems.all):
         # The error may be in such a picture's name, and there may be no other copy of it.
         for name in workspace.files.sibling_names(root / "pictures" / "any"):
@@ -111,8 +113,14 @@ class _FileSearch:
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
+        self.add_languages(folder)
         skipped = [*self._projects - {real_path(folder)}]
         self.add_sources(find_sources([folder], self._files, DiagnosticList(), skipped), folder)
+
+    def add_languages(self, folder: Path) -> None:
+        for path in language_files(folder, self._files):
+            if self._files.may_reach(folder, path):
+                self.found[path] = "other"
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:
         text = _YAML_COMMENT.sub("", text)

@@ -10,7 +10,7 @@ import watchfiles
 from gkdsl.workspace import files, project, settings
 from gkdsl.workspace.workspace import Workspace
 
-_SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md")
+_SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md", ".po")
 _SUFFIXES = (*_SOURCES, ".png", ".jpg", ".jpeg", ".svg", ".ttf", ".otf", ".ttc", ".otc")
 _TICK = 100  # milliseconds
 _POLL_INTERVAL = 0.5  # seconds

@@ -31,6 +31,7 @@ from gkdsl.syntax.replacements import Replacement, apply_replacements
 from gkdsl.workspace import rule_files, sources
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import Files, is_file, real_path, within_limit
+from gkdsl.workspace.languages import Languages
 from gkdsl.workspace.pictures import CanDraw, Pictures
 from gkdsl.workspace.project import Project, find_project
 from gkdsl.workspace.sources import SourceFile
@@ -75,6 +76,11 @@ class Workspace:
         for path in self._zips:
             self.files.open_zip(path)
         self.project = find_project(self._paths, self._config, self.files, self._problems)
+        folders = [
+            *(pack.layer.folder for pack in self.project.packs),
+            self.project.settings.folder,
+        ]
+        self.languages = Languages(folders, self.files)
         self.pictures.reset(self.files)
         self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
@@ -182,7 +188,8 @@ class Workspace:
     def inputs(self) -> list[Path]:
         """Every file that has been read."""
         chapters = [*self._book[0].chapters, *self._book[0].appendices] if self._book else []
-        return [*self.project.inputs, *self.pictures.found, *(one.file for one in chapters)]
+        others = [*self.pictures.found, *self.languages.paths, *(one.file for one in chapters)]
+        return [*self.project.inputs, *others]
 
     @property
     def manuscript(self) -> "Manuscript":
@@ -267,6 +274,7 @@ class Workspace:
             self.check_file(file, problems)
         problems.extend(clash for _, clash in self.clashes())
         self.check_book(problems)
+        self.languages.check(problems)
 
     def clashes(self) -> Iterator[tuple[str, Diagnostic]]:
         """The messages about ids that are declared more than once, each with its id."""
