@@ -81,6 +81,7 @@ class Unit(ProjectBound):
     def cards(self) -> list[str]:
         """The fronts of its cards, as SVG. A part such as a weapon has none."""
         from gkdsl.emit.requests import BuildRequest, make_job
+        from gkdsl.model.language import speaking
         from gkdsl.typeset import card_sides
         from gkdsl.typeset.typesetter import typesetter
 
@@ -88,7 +89,7 @@ class Unit(ProjectBound):
             job = make_job(self._state.workspace, catalog, [unit], BuildRequest())
             if not (cards := job.cards_of(unit)):
                 return []
-            with typesetter(job.layout.fonts) as setter:
+            with speaking(job.layout.words), typesetter(job.layout.fonts) as setter:
                 faces = [card_sides.face(card, setter) for card in cards]
                 drawn = card_sides.as_svgs(faces, job.layout._replace(bleed=0), setter)
                 return [svg.decode() for pages in drawn for svg in pages]

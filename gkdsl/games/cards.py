@@ -7,10 +7,10 @@ from typing import Any
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance, unit_fields
 from gkdsl.model.card import Block, Card, Grid, Heading, Prose, Stat, with_unique_tracks
+from gkdsl.model.language import _, named
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Nation, Unit
 
-NAME = Heading("Name", wide=True, strong=True)
 Row = dict[Heading, str]
 
 
@@ -33,17 +33,23 @@ def national_card(
     unit: National, role: str, blocks: Sequence[Block], legend: Sequence[str], scope: Scope
 ) -> Card:
     nations = [scope.unit(("nation", id_), Nation) for id_ in unit.nations]
-    notes = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
+    notes = [Prose([Stat(_("Notes"), _(unit.notes))])] if unit.notes else []
     return Card(
         id=unit.id,
-        title=unit.name,
-        subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
+        title=named(unit.name),
+        subtitle=" · ".join(
+            [*(named(nation.name) for nation in nations), role, *origin_words(unit)]
+        ),
         color=color_of(nations),
         badge=None,
         blocks=[*with_unique_tracks(blocks), *notes],
         footer=" · ".join(filter(None, [*legend, provenance(unit)])),
         short_footer=legend[0] if legend else "",
     )
+
+
+def name_cell(unit: Unit) -> Row:
+    return {Heading(_("Name"), wide=True, strong=True): named(unit.name)}
 
 
 def grid(rows: Sequence[Row], notes: Sequence[str] = ()) -> Grid:

@@ -6,6 +6,7 @@ from typing import Any
 
 from gkdsl.games.interface import Scope, U
 from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.language import _, current, named
 from gkdsl.model.record import Record
 from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
 
@@ -44,13 +45,18 @@ def every(scope: Scope, kind: str, of: type[U]) -> list[U]:
 
 
 def provenance(unit: Unit) -> str:
-    """A unit's source and its pack, for a card's footer."""
-    return " · ".join(filter(None, [unit.source, str(unit.pack or "")]))
+    """A unit's source, its pack and who translated it, for a card's footer."""
+    pack = (
+        _("{name}, revision {number}", name=unit.pack.name, number=unit.pack.revision)
+        if unit.pack
+        else ""
+    )
+    return " · ".join(filter(None, [unit.source and named(unit.source), pack, current().note]))
 
 
 def origin_words(unit: Unit) -> list[str]:
     """What a card must say, so that nobody takes its figures for a publisher's."""
-    words = {"House design": unit.house_design, "Amended": unit.amended}
+    words = {_("House design"): unit.house_design, _("Amended"): unit.amended}
     return [word for word, applies in words.items() if applies]
 
 

@@ -10,6 +10,7 @@ from gkdsl.emit.job import Job
 from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.model.card import Card, alt_text
 from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.language import speaking
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.studio.http import Request, Response, json_response
@@ -51,8 +52,9 @@ class CardRenderer:
 
         setter, key = self._setter(layout), card_digest(card, layout, back)
         if key not in self._cache:
-            side = card_sides.face(card, setter, back)
-            [self._cache[key]] = card_sides.as_svgs([side], layout._replace(bleed=0), setter)
+            with speaking(layout.words):
+                side = card_sides.face(card, setter, back)
+                [self._cache[key]] = card_sides.as_svgs([side], layout._replace(bleed=0), setter)
             if len(self._cache) > _CACHE_SIZE:
                 del self._cache[next(iter(self._cache))]
         return self._cache[key]
@@ -87,4 +89,5 @@ def drawable_cards(job: Job, unit: Unit) -> list[Card]:
     """A unit's cards, without its picture if that cannot be used. That is reported elsewhere."""
     with DiagnosticList().catching():
         return job.cards_of(unit)
-    return job.catalog.cards(unit, job.layout.distances)
+    with speaking(job.layout.words):
+        return job.catalog.cards(unit, job.layout.distances)

@@ -6,7 +6,7 @@ from itertools import groupby
 from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
 from gkdsl.games.blood_sweat_tears.odds import Resilience, resilience, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
-from gkdsl.games.cards import NAME, National, Row, grid, national_card, written
+from gkdsl.games.cards import National, Row, grid, name_cell, national_card, written
 from gkdsl.games.interface import Armies, Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import (
@@ -26,27 +26,19 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
+from gkdsl.model.language import N_, _, joined, named, ngettext, pgettext
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted, listed, titled
+from gkdsl.model.wording import titled
 
-_HEADINGS = (
-    Heading("#"),
-    Heading("Base", wide=True, strong=True),
-    Heading("Weapon", wide=True),
-    *(Heading(label, strong=True) for label in ("Stationary", "Moving", "Close")),
-)
-_UNITS = (Heading("#"), Heading("Unit", wide=True, strong=True), Heading("Acts on", wide=True))
-_TO_HIT = (Heading("A marked base that is", wide=True), Heading("Is hit on", strong=True))
-_CLOSE = Heading("Close combat", strong=True)
-_FIRE = "Fire is markers at short range / range in cm / markers at long range."
+_FIRE = N_("Fire is markers at short range / range in cm / markers at long range.")
 _POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)
 _BLACK, _RED = "#1c1c1c", "#b3202a"
 # How many of each to print is our choice.
 _MARKERS = (
-    ("Fire", 36, "#c4552b", "burst"),
-    ("Pin", 12, "#e0b040", "down"),
-    ("Suppress", 12, "#3b5772", "pace:0"),
-    ("Kill", 12, "#2b2b2b", "sight"),
+    (N_("Fire"), 36, "#c4552b", "burst"),
+    (N_("Pin"), 12, "#e0b040", "down"),
+    (N_("Suppress"), 12, "#3b5772", "pace:0"),
+    (N_("Kill"), 12, "#2b2b2b", "sight"),
 )
 
 
@@ -63,7 +55,10 @@ def cards(unit: Unit, scope: Scope) -> list[Card]:
         if member.id:
             section = scope.unit(("section", member.id), Section)
             card = _section_card(section, member.playing_card, scope)
-            id_, label = f"{unit.id}-{member.id}", f"{unit.name}, unit {number}"
+            id_, label = (
+                f"{unit.id}-{member.id}",
+                _("{name}, unit {number}", name=named(unit.name), number=number),
+            )
             found.append(card._replace(id=id_, color=leader.color, label=label))
     return found
 
@@ -72,7 +67,7 @@ def _special_rules(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
     """The rule of each base that takes fire differently from the usual."""
     each = {id_: resilience(id_, scope) for id_ in bases if id_}
     return [
-        Stat(scope.record(("base", id_)).name, takes_fire.rule)
+        Stat(named(scope.record(("base", id_)).name), takes_fire.rule)
         for id_, takes_fire in each.items()
         if takes_fire != Resilience()
     ]
@@ -85,134 +80,171 @@ def _words(card: PlayingCard | None) -> str:
 def _card(
     unit: National, role: str, blocks: list[Block], identifier: PlayingCard | None, scope: Scope
 ) -> Card:
-    legend = f"Fire: markers within {short_range(scope)} cm / range in cm / markers at long range"
+    legend = _(
+        "Fire: markers within {short} cm / range in cm / markers at long range",
+        short=short_range(scope),
+    )
     card = national_card(unit, role, blocks, [legend], scope)._replace(back=_back(scope))
     if identifier is None:
-        return card._replace(badge=Stat("Card", BLANK))
-    label = f"Pack {identifier.deck}" if identifier.deck > 1 else ""
+        return card._replace(badge=Stat(_("Card"), BLANK))
+    label = _("Pack {deck}", deck=identifier.deck) if identifier.deck > 1 else ""
     return card._replace(badge=Stat(label, identifier.rank), emblem=identifier.suit)
 
 
 def _fire(weapon: Weapon | None, mode: str) -> str:
     fire: Fire | None = getattr(weapon, mode, None)
     if fire is None and weapon and mode not in weapon.unknown:
-        return "Template" if weapon.template and mode == "stationary" else "–"
+        return _("Template") if weapon.template and mode == "stationary" else "–"
     return "/".join(map(or_blank, (fire.short, fire.cm, fire.long) if fire else (None,) * 3))
+
+
+def _headings() -> list[Heading]:
+    figures = (Heading(label, strong=True) for label in (_("Stationary"), _("Moving"), _("Close")))
+    base, weapon = Heading(_("Base"), wide=True, strong=True), Heading(_("Weapon"), wide=True)
+    return [Heading("#"), base, weapon, *figures]
 
 
 def _base_row(count: int, id_: str | None, scope: Scope) -> list[str]:
     base = scope.unit(("base", id_), Base) if id_ else None
     weapon = scope.unit(("weapon", base.weapon), Weapon) if base and base.weapon else None
-    names = (part.name if part else BLANK for part in (base, weapon))
+    names = (named(part.name) if part else BLANK for part in (base, weapon))
     fire = (_fire(weapon, mode) for mode in ("stationary", "moving"))
     return [str(count), *names, *fire, or_blank(base.close_combat if base else None)]
 
 
 def _back(scope: Scope) -> list[Block]:
     actions = (row for row in scope.rules.table("to_hit").rows if row["is_action"])
-    rows = [[row["situation"] or "", f"{row['d6_needed']}+"] for row in actions]
+    rows = [[_(row["situation"] or ""), f"{row['d6_needed']}+"] for row in actions]
     results = [
-        f"{r['d6_min']}{'–' + str(r['d6_max']) if r['d6_max'] != r['d6_min'] else ''} {r['result']}"
+        f"{r['d6_min']}{'–' + str(r['d6_max']) if r['d6_max'] != r['d6_min'] else ''} "
+        + _(r["result"])
         for r in scope.rules.table("hit_resolution").rows
     ]
-    return [Grid(_TO_HIT, rows), Prose([Stat("Roll each hit again.", ", ".join(results) + ".")])]
+    return [
+        Grid(
+            (Heading(_("A marked base that is"), wide=True), Heading(_("Is hit on"), strong=True)),
+            rows,
+        ),
+        Prose([Stat(_("Roll each hit again."), ", ".join(results) + ".")]),
+    ]
 
 
 def _section_card(section: Section, identifier: PlayingCard | None, scope: Scope) -> Card:
     bases, close_combat = or_blank(section.total_bases), or_blank(section.close_combat)
-    strength = [Stat("Bases", bases), Stat("Close combat", close_combat)]
+    strength = [Stat(_("Bases"), bases), Stat(_("Close combat"), close_combat)]
     moves = scope.rules.table("movement")
     paces = [
         Stat(name, str(moves.cell("cm", rule=rule)))
-        for name, rule in (("Move", "move"), ("Fire and move", "fire_and_move"))
+        for name, rule in ((_("Move"), "move"), (_("Fire and move"), "fire_and_move"))
     ]
     command = scope.rules.table("command_types").where(type=section.command_type)
     rules = [
-        Stat(label, row[key] or "")
+        Stat(label, _(row[key] or ""))
         for row in command
-        for label, key in (("Rifles", "rifles"), ("MG", "machine_gun"))
+        for label, key in ((_("Rifles"), "rifles"), (_("MG"), "machine_gun"))
     ]
     rules += _special_rules((line.id for line in section.bases), scope)
     kills = [
-        Track(or_blank(line.name), resilience(line.id, scope).kills)
+        Track(named(or_blank(line.name)), resilience(line.id, scope).kills)
         for line in section.bases
-        for _ in range(line.count)
+        for _each in range(line.count)
     ]
-    type_ = Panel("Command", [Stat("Type", or_blank(section.command_type))], True)
+    type_ = Panel(
+        pgettext("type of section", "Command"),
+        [Stat(_("Type"), or_blank(section.command_type))],
+        True,
+    )
     blocks: list[Block] = [
-        Panels([type_, Panel("Strength", strength), Panel("Movement in cm", paces)]),
-        Grid(_HEADINGS, [_base_row(line.count, line.id, scope) for line in section.bases]),
+        Panels([type_, Panel(_("Strength"), strength), Panel(_("Movement in cm"), paces)]),
+        Grid(_headings(), [_base_row(line.count, line.id, scope) for line in section.bases]),
         *([Prose(rules)] if rules else []),
-        Tracks("Kills", kills),
+        Tracks(_("Kills"), kills),
     ]
-    return _card(section, "Section", blocks, identifier, scope)
+    return _card(section, _("Section"), blocks, identifier, scope)
 
 
 def _units(platoon: Platoon) -> Grid:
-    rows = [["", "Platoon leader", " and ".join(map(_words, platoon.leader_cards)) or BLANK]]
+    rows = [["", _("Platoon leader"), joined(map(_words, platoon.leader_cards)) or BLANK]]
     rows += [
-        [str(number), or_blank(member.name), _words(member.playing_card)]
+        [str(number), named(or_blank(member.name)), _words(member.playing_card)]
         for number, member in enumerate(platoon.sections, 1)
     ]
-    return Grid(_UNITS, rows)
+    return Grid(
+        (
+            Heading("#"),
+            Heading(_("Unit"), wide=True, strong=True),
+            Heading(_("Acts on"), wide=True),
+        ),
+        rows,
+    )
 
 
 def _leader_card(platoon: Platoon, scope: Scope) -> Card:
     rules = _special_rules([platoon.leader], scope)
     blocks: list[Block] = [
-        Grid(_HEADINGS, [_base_row(1, platoon.leader, scope)]),
+        Grid(_headings(), [_base_row(1, platoon.leader, scope)]),
         _units(platoon),
         *([Prose(rules)] if rules else []),
-        Tracks("Kills", [Track("Leader", resilience(platoon.leader, scope).kills)]),
+        Tracks(_("Kills"), [Track(_("Leader"), resilience(platoon.leader, scope).kills)]),
     ]
-    card = _card(platoon, "Platoon leader", blocks, next(iter(platoon.leader_cards), None), scope)
-    return card._replace(label=f"{platoon.name}, leader")
+    card = _card(
+        platoon, _("Platoon leader"), blocks, next(iter(platoon.leader_cards), None), scope
+    )
+    return card._replace(label=_("{name}, leader", name=named(platoon.name)))
 
 
 def _sections(id_: str | None, cards: list[PlayingCard | None], scope: Scope) -> Branch:
     if id_ is None:
         return Branch(None, BLANK, len(cards), "", _acts_on(cards))
     section = scope.unit(("section", id_), Section)
-    remarks = [f"command type {or_blank(section.command_type)}", _acts_on(cards)]
+    remarks = [_("command type {letter}", letter=or_blank(section.command_type)), _acts_on(cards)]
     bases = tuple(
-        Branch(("base", line.id) if line.id else None, or_blank(line.name), line.count, "")
+        Branch(("base", line.id) if line.id else None, named(or_blank(line.name)), line.count, "")
         for line in section.bases
     )
     words = "; ".join(filter(None, remarks))
-    return Branch(section.record.key, section.name, len(cards), "", words, bases)
+    return Branch(section.record.key, named(section.name), len(cards), "", words, bases)
 
 
 def _acts_on(cards: Iterable[PlayingCard | None]) -> str:
-    return listed(card_name(card) for card in cards if card)
+    return joined(card_name(card) for card in cards if card)
 
 
 def parts_table(units: Sequence[Unit], scope: Scope) -> Grid:
-    notes = [_FIRE] if isinstance(units[0], Weapon) else []
-    return grid([{NAME: unit.name} | _row(unit, scope) for unit in units], notes)
+    notes = [_(_FIRE)] if isinstance(units[0], Weapon) else []
+    return grid([name_cell(unit) | _row(unit, scope) for unit in units], notes)
 
 
 def _row(unit: Unit, scope: Scope) -> Row:
     if isinstance(unit, Weapon):
         return {
-            Heading("Stationary", strong=True): _fire_cell(unit, "stationary"),
-            Heading("Moving", strong=True): _fire_cell(unit, "moving"),
-            _CLOSE: written(unit, "close_combat", or_blank(unit.close_combat)),
-            Heading("Template", wide=True): written(unit, "template", or_blank(unit.template)),
+            Heading(_("Stationary"), strong=True): _fire_cell(unit, "stationary"),
+            Heading(_("Moving"), strong=True): _fire_cell(unit, "moving"),
+            Heading(_("Close combat"), strong=True): written(
+                unit, "close_combat", or_blank(unit.close_combat)
+            ),
+            Heading(_("Template"), wide=True): written(
+                unit, "template", _(or_blank(unit.template))
+            ),
         }
     if isinstance(unit, Base):
-        weapon = scope.record(("weapon", unit.weapon)).name if unit.weapon else BLANK
+        weapon = named(scope.record(("weapon", unit.weapon)).name) if unit.weapon else BLANK
         return {
-            Heading("Weapon", wide=True): written(unit, "weapon", weapon),
-            Heading("Role", left=True): "Leader" if unit.leader else "Crew" if unit.crew else "",
-            _CLOSE: or_blank(unit.close_combat),
+            Heading(_("Weapon"), wide=True): written(unit, "weapon", weapon),
+            Heading(_("Role"), left=True): _("Leader")
+            if unit.leader
+            else _("Crew")
+            if unit.crew
+            else "",
+            Heading(_("Close combat"), strong=True): or_blank(unit.close_combat),
         }
     if isinstance(unit, Section):
-        bases = (f"{line.count} × {or_blank(line.name)}" for line in unit.bases)
+        bases = (f"{line.count} × {named(or_blank(line.name))}" for line in unit.bases)
         command = titled(unit.command_type) if unit.command_type else BLANK
         return {
-            Heading("Bases", wide=True): ", ".join(bases),
-            Heading("Command", left=True): command,
-            _CLOSE: or_blank(unit.close_combat),
+            Heading(_("Bases"), wide=True): ", ".join(bases),
+            Heading(pgettext("type of section", "Command"), left=True): command,
+            Heading(_("Close combat"), strong=True): or_blank(unit.close_combat),
         }
     return {}
 
@@ -224,11 +256,15 @@ def _fire_cell(weapon: Weapon, mode: str) -> str:
 def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, str]]:
     for unit in units:
         if isinstance(unit, Platoon):
-            yield from ((card, "Platoon leader", unit.name) for card in unit.leader_cards)
+            yield from ((card, _("Platoon leader"), named(unit.name)) for card in unit.leader_cards)
             for number, member in enumerate(unit.sections, 1):
-                yield member.playing_card, or_blank(member.name), f"{unit.name}, unit {number}"
+                yield (
+                    member.playing_card,
+                    named(or_blank(member.name)),
+                    _("{name}, unit {number}", name=named(unit.name), number=number),
+                )
         elif isinstance(unit, Section):
-            yield unit.playing_card, unit.name, ""
+            yield unit.playing_card, named(unit.name), ""
 
 
 def activation_deck(units: Sequence[Unit]) -> list[Piece]:
@@ -236,15 +272,15 @@ def activation_deck(units: Sequence[Unit]) -> list[Piece]:
     for card, title, text in _holders(units):
         if card:
             id_ = f"deck-{card.deck}-{card.suit}-{card.rank.lower()}"
-            pack = f" (pack {card.deck})" if card.deck > 1 else ""
+            pack = " " + _("(pack {deck})", deck=card.deck) if card.deck > 1 else ""
             color = _BLACK if card.suit in SUITS["axis"] else _RED
             deck.append(Piece(id_, title, text + pack, color, _POKER, card.suit, card.rank))
-    return [*deck, Piece("deck-joker", "Joker", "", "#6b5320", _POKER, "star")]
+    return [*deck, Piece("deck-joker", _("Joker"), "", "#6b5320", _POKER, "star")]
 
 
 def markers() -> list[Piece]:
     return [
-        Piece(f"marker-{name.lower()}-{copy + 1}", name, "", color, _COUNTER, emblem)
+        Piece(f"marker-{name.lower()}-{copy + 1}", _(name), "", color, _COUNTER, emblem)
         for name, count, color, emblem in _MARKERS
         for copy in range(count)
     ]
@@ -256,8 +292,8 @@ class BloodSweatTearsArmies(Armies):
     ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
         if not isinstance(unit, Platoon):
             return None
-        own = national_card(unit, "Roster", [_units(unit)], (), scope)
-        summary = national_card(unit, "Summary", (), (), scope).subtitle
+        own = national_card(unit, _("Roster"), [_units(unit)], (), scope)
+        summary = national_card(unit, _("Summary"), (), (), scope).subtitle
         roster = Sheet(own.title, own.subtitle, own.color, own.blocks, summary_subtitle=summary)
         return roster, [(unit, card) for card in cards(unit, scope)]
 
@@ -265,9 +301,9 @@ class BloodSweatTearsArmies(Armies):
         if not isinstance(unit, Platoon):
             return None
         key = ("base", unit.leader) if unit.leader else None
-        name = scope.record(key).name if key else BLANK
+        name = named(scope.record(key).name) if key else BLANK
         branches = [Branch(key, name, 1, "", _acts_on(unit.leader_cards))]
         for id_, alike in groupby(unit.sections, key=lambda member: member.id):
             branches.append(_sections(id_, [member.playing_card for member in alike], scope))
-        bases = counted(unit.total_bases, "base") if unit.total_bases else ""
-        return Branch(unit.record.key, unit.name, 1, "", bases, tuple(branches))
+        bases = ngettext("{n} base", "{n} bases", unit.total_bases) if unit.total_bases else ""
+        return Branch(unit.record.key, named(unit.name), 1, "", bases, tuple(branches))

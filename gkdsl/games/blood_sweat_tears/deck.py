@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gkdsl.games.interface import Scope
+from gkdsl.model.language import N_, _
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 
@@ -12,6 +13,12 @@ Suit = Literal["spades", "clubs", "hearts", "diamonds"]
 SUITS: dict[str, tuple[Suit, Suit]] = {
     "axis": ("spades", "clubs"),
     "allies": ("hearts", "diamonds"),
+}
+_IN_WORDS = {
+    "spades": N_("{rank} of spades"),
+    "clubs": N_("{rank} of clubs"),
+    "hearts": N_("{rank} of hearts"),
+    "diamonds": N_("{rank} of diamonds"),
 }
 RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 # A leader takes two of a side's cards.
@@ -28,7 +35,8 @@ class PlayingCard:
 
 
 def card_name(card: PlayingCard) -> str:
-    return f"{card.rank} of {card.suit}" + (f" (pack {card.deck})" if card.deck > 1 else "")
+    name = _(_IN_WORDS[card.suit], rank=card.rank)
+    return name + " " + _("(pack {deck})", deck=card.deck) if card.deck > 1 else name
 
 
 def side_of(record: Record, scope: Scope) -> str | None:

@@ -8,8 +8,9 @@ from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
 from gkdsl.games.interface import Combat, Scope
 from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.language import ngettext
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import a, counted, listed
+from gkdsl.model.wording import a, listed
 
 _OPTIONS = (
     OddsOption("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
@@ -31,11 +32,15 @@ class Resilience(NamedTuple):
 
     @property
     def rule(self) -> str:
-        removal = f"removed by {counted(self.kills, 'Kill')}."
+        removal = ngettext("removed by {n} Kill.", "removed by {n} Kills.", self.kills)
         if not self.extra_dice:
             return removal
-        more = counted(self.extra_dice, "more die", "more dice")
-        return f"rolls {more} than it has fire markers, and is {removal}"
+        return ngettext(
+            "rolls {n} more die than it has fire markers, and is {removal}",
+            "rolls {n} more dice than it has fire markers, and is {removal}",
+            self.extra_dice,
+            removal=removal,
+        )
 
 
 def resilience(base: str | None, scope: Scope) -> Resilience:

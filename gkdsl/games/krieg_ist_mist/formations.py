@@ -11,6 +11,7 @@ from gkdsl.games.nesting import Counts, may_contain
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import or_blank
 from gkdsl.model.hints import QuickFix, advice
+from gkdsl.model.language import _, named, ngettext
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
@@ -112,7 +113,7 @@ def each_fielded(outer: FieldedFormation, scope: Scope) -> Iterator[FieldedForma
     """A formation, and then every one in it. `2 x squadron` gives two."""
     yield outer
     formation = outer.formation
-    lines = (line for line in formation.formations for _ in range(line.count))
+    lines = (line for line in formation.formations for _each in range(line.count))
     for number, line in enumerate(lines, 1):
         if inner := _inner(formation.record, line, scope):
             fielded = FieldedFormation(inner, (*outer.number, number), formation.name)
@@ -129,22 +130,35 @@ def organisation(scope: Scope, id_: str) -> Branch:
     """Ask through `scope.once`, so that a formation that many others have is walked once."""
     formation = scope.unit(("formation", id_), Formation)
     branches = [
-        Branch(("stand", line.id) if line.id else None, or_blank(line.name), line.count, "")
+        Branch(("stand", line.id) if line.id else None, named(or_blank(line.name)), line.count, "")
         for line in formation.stands
     ]
     for line in formation.formations:
         inner = _inner(formation.record, line, scope)
         one = scope.once(organisation, inner.id) if inner else None
-        one = one or Branch(None, or_blank(line.name), 1, "")
-        each = f"each {one.remarks}" if line.count > 1 and one.remarks else one.remarks
+        one = one or Branch(None, named(or_blank(line.name)), 1, "")
+        each = (
+            _("each {remarks}", remarks=one.remarks)
+            if line.count > 1 and one.remarks
+            else one.remarks
+        )
         branches.append(one._replace(times=line.count, remarks=each))
-    return Branch(formation.record.key, formation.name, 1, "", _remarks(formation), (*branches,))
+    return Branch(
+        formation.record.key, named(formation.name), 1, "", _remarks(formation), (*branches,)
+    )
 
 
 def _remarks(formation: Formation) -> str:
     totals, morale = formation.totals, formation.morale
-    figures = ((totals.stands, "stand"), (totals.cards, "order card"))
-    words = [counted(count, noun) for count, noun in figures if count]
+    words = [ngettext("{n} stand", "{n} stands", totals.stands)] if totals.stands else []
+    if totals.cards:
+        words.append(ngettext("{n} order card", "{n} order cards", totals.cards))
     if morale:
-        words.append(f"morale {or_blank(morale.first)}/{or_blank(morale.second)}")
+        words.append(
+            _(
+                "morale {first}/{second}",
+                first=or_blank(morale.first),
+                second=or_blank(morale.second),
+            )
+        )
     return ", ".join(words)

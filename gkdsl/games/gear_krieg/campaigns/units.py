@@ -16,6 +16,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
+from gkdsl.model.language import _, named
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts
 
@@ -153,13 +154,14 @@ class CampaignUnit:
     def describe_hit(self, hit: Hit) -> str:
         system = self.systems.get(hit.system or "", "")
         effects = [
-            f"−{hit.mp} MP" if hit.mp else "",
-            f"−{hit.maneuver} Maneuver" if hit.maneuver else "",
-            system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
+            _("−{mp} MP", mp=hit.mp) if hit.mp else "",
+            _("−{points} Maneuver", points=hit.maneuver) if hit.maneuver else "",
+            system and f"{named(system)} {f'−{hit.penalty}' if hit.penalty else _('out')}",
             hit.note or "",
         ]
         details = ", ".join(filter(None, effects))
-        return f"{hit.damage.title()} hit{f' ({details})' if details else ''}"
+        words = _("Light hit") if hit.damage == "light" else _("Heavy hit")
+        return f"{words} ({details})" if details else words
 
     def has(self, ability: str, scope: Scope) -> bool:
         """Whether it is a hero with the ability, or has one in its crew."""

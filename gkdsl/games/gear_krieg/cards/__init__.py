@@ -14,6 +14,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import Card, Scale, Sheet
+from gkdsl.model.language import current
 from gkdsl.model.unit import Unit
 
 
@@ -39,7 +40,7 @@ def card(
 
 
 def fielded(force: Force, scope: Scope, scale: Scale) -> tuple[Sheet, list[tuple[Unit, Card]]]:
-    members = order_of_battle(force)
+    members = order_of_battle(force, current())
     cards: list[tuple[Unit, Card]] = [
         (unit, made._replace(label=member.label))
         for member in everyone(members)

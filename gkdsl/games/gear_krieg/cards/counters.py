@@ -20,6 +20,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import Piece, Scale
+from gkdsl.model.language import N_, _, named
 from gkdsl.model.unit import Unit
 
 _SIZE = (20.0, 20.0)
@@ -29,11 +30,12 @@ _RANGING_SHOTS = 3  # for each battery
 _MOVE, _ACT, _HARM = "#3b5772", "#2f6150", "#e0b040"
 _FIRE, _CLOUD, _GROUND = "#a8392b", "#c9ccce", "#5c4630"
 _PRINTING_ORDER = (_MOVE, _ACT, _HARM, _FIRE, _CLOUD, _GROUND)
+_ATTACK, _ALL_ROLLS = N_("{modifier} attack"), N_("{modifier} all rolls")
 _SPEEDS = {
-    "stationary": "Stationary",
-    "half": "Half speed",
-    "combat": "Combat speed",
-    "top": "Top speed",
+    "stationary": N_("Stationary"),
+    "half": N_("Half speed"),
+    "combat": N_("Combat speed"),
+    "top": N_("Top speed"),
 }
 
 
@@ -43,34 +45,41 @@ class _CounterType(NamedTuple):
     text: str
     color: str
     emblem: str
+    modifier: str = ""  # for its text
+    is_named: bool = False  # its title is a record's name
 
     def piece(self, copy: int, owner: str) -> Piece:
+        if self.is_named:
+            title, _bracket, more = named(self.title).partition(" (")
+            text = self.text or more.rstrip(")")
+        else:
+            title, text = _(self.title), _(self.text, modifier=self.modifier)
         id_ = f"counter-{self.id}-{copy}"
-        return Piece(id_, self.title, self.text, self.color, _SIZE, self.emblem, owner=owner)
+        return Piece(id_, title, text, self.color, _SIZE, self.emblem, owner=owner)
 
 
 _Needs = Iterator[tuple[_CounterType, int]]
 
-_ACQUIRED = _CounterType("acquired", "Acquired", "", _ACT, "sight")
-_RELOADING = _CounterType("reloading", "Reloading", "", _ACT, "shell")
-_SET_UP = _CounterType("set-up", "Set up", "", _ACT, "tripod")
-_STUNNED = _CounterType("stunned", "Stunned", "−1 action", _HARM, "star")
-_SATURATION = _CounterType("saturation", "Saturation", "", _FIRE, "burst")
-_AIM = _CounterType("aim", "Aim point", "", _FIRE, "sight")
-_RANGING = _CounterType("ranging", "Ranging", "+1 to aim", _FIRE, "rings")
+_ACQUIRED = _CounterType("acquired", N_("Acquired"), "", _ACT, "sight")
+_RELOADING = _CounterType("reloading", N_("Reloading"), "", _ACT, "shell")
+_SET_UP = _CounterType("set-up", N_("Set up"), "", _ACT, "tripod")
+_STUNNED = _CounterType("stunned", N_("Stunned"), N_("−1 action"), _HARM, "star")
+_SATURATION = _CounterType("saturation", N_("Saturation"), "", _FIRE, "burst")
+_AIM = _CounterType("aim", N_("Aim point"), "", _FIRE, "sight")
+_RANGING = _CounterType("ranging", N_("Ranging"), N_("+1 to aim"), _FIRE, "rings")
 _BY_TRAIT = {
     "slow": _RELOADING,
     "rof": _SATURATION,
-    "sb": _CounterType("burning", "Burning", "", _FIRE, "flame"),
-    "persistent": _CounterType("persistent", "Persistent", "", _CLOUD, "cloud"),
-    "ill": _CounterType("blinded", "Blinded", "", _HARM, "sun"),
+    "sb": _CounterType("burning", N_("Burning"), "", _FIRE, "flame"),
+    "persistent": _CounterType("persistent", N_("Persistent"), "", _CLOUD, "cloud"),
+    "ill": _CounterType("blinded", N_("Blinded"), "", _HARM, "sun"),
 }
 
 
 def counters(force: Force, scope: Scope, scale: Scale) -> list[Piece]:
     needed = _CounterTally(scope, scale).of(force.roster)
     return [
-        type_.piece(copy, force.name)
+        type_.piece(copy, named(force.name))
         for type_ in sorted(needed, key=lambda type_: _PRINTING_ORDER.index(type_.color))
         for copy in range(1, min(needed[type_], _MOST) + 1)
     ]
@@ -111,8 +120,11 @@ class _CounterTally:
             yield _SET_UP, is_heavy and "real_gun" not in abilities
         yield from self._mounted(mounted_weapons(unit))
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
-            text = _modifier_to("attack", self._tables.coefficient("pinned"))
-            yield _CounterType("pinned", "Pinned", text, _HARM, "down"), 2  # as a wound gives
+            by = _signed(self._tables.coefficient("pinned"))
+            yield (
+                _CounterType("pinned", N_("Pinned"), _ATTACK, _HARM, "down", by),
+                2,
+            )  # as a wound gives
         if line.transport:
             carrier = line.parts[-1]
             yield from ((type_, count * carrier.count) for type_, count in self._unit(carrier))
@@ -126,19 +138,19 @@ class _CounterTally:
     def _vehicle(self, unit: Vehicle) -> _Needs:
         if unit.speeds:
             for pace, (rule, title) in enumerate(_SPEEDS.items()):
-                text = _modifier_to("attack", self._tables.attack(rule))
-                yield _CounterType(rule, title, text, _MOVE, f"pace:{pace}"), 1
+                by = _signed(self._tables.attack(rule))
+                yield _CounterType(rule, title, _ATTACK, _MOVE, f"pace:{pace}", by), 1
         yield _SET_UP, any(perk.rule == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
         if self._scope.rules.setting("ruleset") == "demo":
-            yield _CounterType("light", "Light", "damage", _HARM, "burst"), 1
-            yield _CounterType("heavy", "Heavy", "damage", _HARM, "flame"), 1
+            yield _CounterType("light", N_("Light"), N_("damage"), _HARM, "burst"), 1
+            yield _CounterType("heavy", N_("Heavy"), N_("damage"), _HARM, "flame"), 1
         else:
             yield _STUNNED, 1
 
     def _extra_actions(self, most: int) -> _Needs:
-        rolls, most = ("all rolls", min(most, 1)) if self._is_skirmish else ("attack", most)
-        text = _modifier_to(rolls, self._tables.attack("extra_action"))
-        yield _CounterType("extra-action", "Extra action", text, _ACT, "plus"), most
+        rolls, most = (_ALL_ROLLS, min(most, 1)) if self._is_skirmish else (_ATTACK, most)
+        by = _signed(self._tables.attack("extra_action"))
+        yield _CounterType("extra-action", N_("Extra action"), rolls, _ACT, "plus", by), most
 
     def _mounted(self, lines: Sequence[WeaponLine]) -> _Needs:
         yield from _weapons(lines)
@@ -148,8 +160,8 @@ class _CounterTally:
             yield _RELOADING, sum(not any(has_trait(w.traits, t) for t in quick) for w in lines)
 
 
-def _modifier_to(rolls: str, modifier: int) -> str:
-    return f"{figures.modifier(modifier) if modifier else '+0'} {rolls}"
+def _signed(modifier: int) -> str:
+    return figures.modifier(modifier) if modifier else "+0"
 
 
 def _can_be_pinned(unit: Unit | None) -> bool:
@@ -175,13 +187,14 @@ def _support(bought: Purchase) -> _Needs:
         for ammo in bought.extras:
             if isinstance(ammo, Ammunition) and ammo.effect:
                 emblem = "sun" if ammo.id == "illumination" else "cloud"
-                name, _, more = ammo.name.partition(" (")
-                type_ = _CounterType(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem)
+                type_ = _CounterType(
+                    f"ammo-{ammo.id}", ammo.name, "", _CLOUD, emblem, is_named=True
+                )
                 yield type_, bought.count
     elif isinstance(unit, Aircraft):
         # One for each end of the run.
-        yield _CounterType("air-strike", "Air strike", "", _FIRE, "arrow"), 2
+        yield _CounterType("air-strike", N_("Air strike"), "", _FIRE, "arrow"), 2
     elif isinstance(unit, Minefield):
         title, damage = unit.name.removesuffix(" Mines"), figures.multiplier(unit.damage)
-        type_ = _CounterType(f"mines-{unit.id}", title, damage, _GROUND, "mine")
+        type_ = _CounterType(f"mines-{unit.id}", title, damage, _GROUND, "mine", is_named=True)
         yield type_, bought.count * ceil(bought.area or 1)

@@ -13,12 +13,13 @@ from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, Stat, or_blank
 from gkdsl.model.cost import Basis, shown
+from gkdsl.model.language import _, ngettext
 from gkdsl.model.numbers import Exact, decimal, signed
 
 Line = TypeVar("Line", WeaponLine, SquadWeapon)
 
 NOTHING = "–"
-_TACTICAL = re.compile(r"(?<![\d.,])(\d{1,6}) tactical (MU|turns?)\b")
+_TACTICAL = re.compile(r"(?<![\d.,])(\d{1,6}) tactical (MU|turns?)\b|each tactical turn")
 _SIDES = {"F": "front", "FF": "fixed forward", "Rt": "right", "L": "left", "Rr": "rear"}
 
 
@@ -135,17 +136,26 @@ class Distances:
         return f"{self.on_table(mu)}\u00a0{self.unit}"
 
     def scaled_text(self, rule: str) -> str:
-        """A rule with its `20 tactical MU` and `2 tactical turns` given at the scale of play."""
+        """A rule in the current language, with `20 tactical MU` and the like at the scale of play.
 
-        def scaled(found: re.Match[str]) -> str:
+        They become placeholders first, so that a translation is scaled too.
+        """
+        values: dict[str, str] = {}
+
+        def placeholder(found: re.Match[str]) -> str:
             if found[2] == "MU":
-                return self.length(int(found[1]) * self._times("range"))
-            turns = self.turns(int(found[1]))
-            return f"{turns} {'turn' if turns == '1' else 'turns'}"
+                name, words = "distance", self.length(int(found[1]) * self._times("range"))
+            elif found[2]:
+                turns = int(self.turns(int(found[1])))
+                name, words = "turns", ngettext("{n} turn", "{n} turns", turns)
+            else:
+                turns = int(self.turns(1))
+                name, words = "each_turn", ngettext("each turn", "every {n} turns", turns)
+            name += str(len(values) + 1) if values else ""
+            values[name] = words
+            return f"{{{name}}}"
 
-        each = self.turns(1)
-        how_often = "each turn" if each == "1" else f"every {each} turns"
-        return _TACTICAL.sub(scaled, rule.replace("each tactical turn", how_often))
+        return _(_TACTICAL.sub(placeholder, rule), **values)
 
     def radius(self, rating: int) -> Exact:
         if rating == 0 and self.name == "skirmish":

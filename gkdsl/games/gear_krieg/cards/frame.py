@@ -1,10 +1,10 @@
 """What all cards and sheets have: the heading, the footer, and the rules on the back."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from gkdsl.games.gear_krieg.cards import figures, variants
 from gkdsl.games.gear_krieg.cards.context import CardContext
-from gkdsl.games.gear_krieg.cards.figures import Distances, modifier
+from gkdsl.games.gear_krieg.cards.figures import Distances
 from gkdsl.games.gear_krieg.forces.fielding import carried_gear, mounted_weapons
 from gkdsl.games.gear_krieg.forces.referee import STATED, amendment_words
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
@@ -33,37 +33,40 @@ from gkdsl.model.card import (
     or_blank,
     with_unique_tracks,
 )
+from gkdsl.model.language import N_, _, joined, named
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import Nation, Unit
-from gkdsl.model.wording import listed
 
-_SNIPER = (
+_SNIPER = N_(
     "Stealth 1. Each of his attacks forces a Morale test. If stationary, he picks a man, "
     "a system or an exposed crewman at no penalty."
 )
-_ZOMBIES = (
+_ZOMBIES = N_(
     "They are Fanatic, and are never Pinned. They attack only in contact, with no melee bonus."
 )
-_CHARGES = (
+_CHARGES = N_(
     "The book limits them to immobile targets, yet lets them attack vehicles. We allow any vehicle "
     "in contact (assumed), aimed at Movement with no penalty."
 )
-_AIRCRAFT_HIT = "Heavy damage halves the attacks left. Overkill ends all strikes."
-_MINES = (
+_AIRCRAFT_HIT = N_("Heavy damage halves the attacks left. Overkill ends all strikes.")
+_MINES = N_(
     "A standing saturation attack, whose total is the threshold. It is aimed at Movement with "
     "no penalty, and ignores added armor."
 )
-_GUN_CREW = (
+_GUN_CREW = N_(
     "Attack its crew as a squad. It fires once a turn, as stationary, until all of them are "
     "lost (assumed)."
 )
-_EMPLACEMENT = "It loses armor as a vehicle does, but ignores Movement and Maneuver results."
-KEY = Stat(ASSUMED, "marks our own reading, where the book gives no single answer.")
+_EMPLACEMENT = N_("It loses armor as a vehicle does, but ignores Movement and Maneuver results.")
+
+
+def key_to_marks() -> Stat:
+    return Stat(ASSUMED, _("marks our own reading, where the book gives no single answer."))
 
 
 def weapon_rules(weapons: Sequence[SquadWeapon]) -> list[Stat]:
     has_charges = any(row.weapon.group == "explosive" for row in weapons)
-    return [Stat("Charges.", _CHARGES)] if has_charges else []
+    return [Stat(_("Charges."), _(_CHARGES))] if has_charges else []
 
 
 def kind_rules(unit: Costed, context: CardContext) -> Iterator[Stat]:
@@ -71,30 +74,41 @@ def kind_rules(unit: Costed, context: CardContext) -> Iterator[Stat]:
     combat = {name: decimal(c.value) for name, c in scope.rules.coefficients("combat").items()}
     if isinstance(unit, Squad):
         if unit.sniper:
-            yield Stat("Sniper.", _SNIPER)
+            yield Stat(_("Sniper."), _(_SNIPER))
         if unit.zombies:
-            yield Stat("Zombies.", _ZOMBIES)
+            yield Stat(_("Zombies."), _(_ZOMBIES))
         yield from weapon_rules(unit.weapons)
     elif isinstance(unit, Aircraft):
         yield Stat(
-            "Air strike.",
-            f"Roll {combat['aircraft_skill']} dice, as at Short range and Combat speed, against "
-            f"anything within {distances.length(1)} of a straight run. Only the target's own "
-            "Obscurement counts.",
+            _("Air strike."),
+            _(
+                "Roll {skill} dice, as at Short range and Combat speed, against "
+                "anything within {length} of a straight run. Only the target's own Obscurement "
+                "counts.",
+                skill=combat["aircraft_skill"],
+                length=distances.length(1),
+            ),
         )
-        yield Stat("Under fire.", _AIRCRAFT_HIT)
+        yield Stat(_("Under fire."), _(_AIRCRAFT_HIT))
     elif isinstance(unit, Battery):
         yield Stat(
-            "Aim.",
-            "Roll Skill + Accuracy + the range modifier, and need "
-            f"{combat['artillery_aim']} or more. Each ranging shot at that spot adds "
-            f"{modifier(1)}. A miss deviates by the shortfall, in tactical MU.",
+            _("Aim."),
+            _(
+                "Roll Skill + Accuracy + the range modifier, and need {aim} or more. "
+                "Each ranging shot at that spot adds +1. A miss deviates by the shortfall,"
+                " in tactical MU.",
+                aim=combat["artillery_aim"],
+            ),
         )
     elif isinstance(unit, Minefield):
-        yield Stat("Mines.", _MINES)
+        yield Stat(_("Mines."), _(_MINES))
     elif isinstance(unit, Gun):
         is_emplaced = "armor" in unit.record
-        yield Stat("Emplacement.", _EMPLACEMENT) if is_emplaced else Stat("Crew.", _GUN_CREW)
+        yield (
+            Stat(_("Emplacement."), _(_EMPLACEMENT))
+            if is_emplaced
+            else Stat(_("Crew."), _(_GUN_CREW))
+        )
 
 
 def _scale_rules(
@@ -107,17 +121,29 @@ def _scale_rules(
     text = []
     for rating in ratings:
         radius = distances.radius(rating)
-        full = f"out to {distances.length(2 * rating)}" if rating else "only on what is struck"
+        full = (
+            _("out to {length}", length=distances.length(2 * rating))
+            if rating
+            else _("only on what is struck")
+        )
         text.append(
-            f"{distances.measured('AE', radius)} is a radius of {distances.length(radius)}, "
-            f"with full damage {full} and half beyond."
+            _(
+                "{trait} is a radius of {length}, with full damage {full} and half beyond.",
+                trait=distances.measured("AE", radius),
+                length=distances.length(radius),
+                full=full,
+            )
         )
     text += [
-        f"{distances.measured('AE', mu)} is a large gun's blast, of radius {distances.length(mu)}."
+        _(
+            "{trait} is a large gun's blast, of radius {length}.",
+            trait=distances.measured("AE", mu),
+            length=distances.length(mu),
+        )
         for mu in sorted(set(blasts))
     ]
     if text or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
-        lead = "The figures on this card are already scaled."
+        lead = _("The figures on this card are already scaled.")
         yield Stat(f"{distances.title}.", " ".join([lead, *text]))
 
 
@@ -128,7 +154,7 @@ def color(unit: Costed, scope: Scope) -> str:
 def nation_names(unit: InService, scope: Scope) -> list[str]:
     """Its nations, each with the year if that is its own."""
     return [
-        (scope.record(("nation", id_)).name if id_ else BLANK)
+        (named(scope.record(("nation", id_)).name) if id_ else BLANK)
         + (f" ({or_blank(unit.nation_years[id_])})" if id_ and id_ in unit.nation_years else "")
         for id_ in unit.nation
     ]
@@ -157,23 +183,23 @@ def framed(
     line, scope = context.line, context.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
     notes = paragraphs(_house_effects(unit, context))
-    notes += paragraphs([Stat("Notes", unit.notes or "")])
-    notes += paragraphs([Stat("Condition", context.prior_damage.words)])
+    notes += paragraphs([Stat(_("Notes"), _(unit.notes or ""))])
+    notes += paragraphs([Stat(_("Condition"), context.prior_damage.words)])
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     card_tv = scope.unit(unit.record.key, Costed).tv
     legend = [
         context.distances.legend,
-        f"{ASSUMED} assumed" if assumes else "",
-        "≈ estimate" if basis == "estimate" else "",
-        STATED if card_tv.stated and card_tv.basis == "printed" else "",
+        _("{assumed} assumed", assumed=ASSUMED) if assumes else "",
+        _("≈ estimate") if basis == "estimate" else "",
+        _(STATED) if card_tv.stated and card_tv.basis == "printed" else "",
         provenance(unit),
     ]
     return Card(
         id=unit.id,
-        title=unit.name,
+        title=named(unit.name),
         subtitle=subtitle(unit, role, scope),
         color=color(unit, scope),
-        badge=Stat("TV", figures.tv(value, basis)),
+        badge=Stat(_("TV"), figures.tv(value, basis)),
         blocks=[*(b for b in blocks if b not in ticks), *notes, *with_unique_tracks(ticks)],
         back=_back(unit, context, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
@@ -188,7 +214,7 @@ def _house_effects(unit: Costed, context: CardContext) -> Iterator[Stat]:
     records += filter(None, abilities(context.hero, context.scope) if context.hero else ())
     for record in records:
         if "effects" in record.record and (record.amended or not record.bundled):
-            yield Stat(f"{record.name}.", in_words(getattr(record, "effects", ())))
+            yield Stat(f"{named(record.name)}.", in_words(getattr(record, "effects", ())))
 
 
 def _armament(unit: Costed) -> Sequence[WeaponLine | SquadWeapon]:
@@ -217,18 +243,20 @@ def abilities(hero: Hero, scope: Scope) -> list[Ability | None]:
 
 
 def rule_name(record: Unit) -> str:
-    if isinstance(record, Trait) and record.code != record.name:
-        return f"{record.name} ({record.code})"
-    return f"{record.name} (AUX)" if isinstance(record, Feature) and record.aux else record.name
+    name = named(record.name)
+    if isinstance(record, Trait) and named(record.code) != name:
+        return f"{name} ({named(record.code)})"
+    return f"{name} (AUX)" if isinstance(record, Feature) and record.aux else name
 
 
-def rule_text(record: Unit) -> str:
-    return " ".join(filter(None, [effect_text(record), record.notes]))
+def rule_text(record: Unit, say: Callable[[str], str] = str) -> str:
+    """`say` gives the record's own words as they are printed."""
+    return " ".join(filter(None, [effect_text(record, say), say(record.notes or "")]))
 
 
-def effect_text(record: Unit) -> str:
+def effect_text(record: Unit, say: Callable[[str], str] = str) -> str:
     """Its effects in words, and then its own. The library's own words already say it all."""
-    words = getattr(record, "effect", None) or ""
+    words = say(getattr(record, "effect", None) or "")
     if words and record.bundled and not record.amended:
         return words
     return f"{in_words(getattr(record, 'effects', ()))} {words}".strip()
@@ -251,15 +279,15 @@ def _back(unit: Costed, context: CardContext, traits: Sequence[RatedTrait]) -> l
     found = [
         *kind_rules(unit, context),
         *_scale_rules(traits, _blasts(unit, context), distances),
-        *(Stat(f"{rule_name(r)}.", distances.scaled_text(rule_text(r))) for r in explained),
+        *(Stat(f"{rule_name(r)}.", rule_text(r, distances.scaled_text)) for r in explained),
     ]
     unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
     if unexplained:
-        found.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
+        found.append(Stat("", _("See the rulebook for {names}.", names=joined(unexplained))))
     if unit.erratum:
-        found.append(Stat("Erratum.", unit.erratum))
+        found.append(Stat(_("Erratum."), _(unit.erratum)))
     as_listed = scope.unit(unit.record.key, Costed)
-    return [Prose(found or [NO_RULES]), *variants.blocks(as_listed, scope)]
+    return [Prose(found or [Stat("", _(NO_RULES.value))]), *variants.blocks(as_listed, scope)]
 
 
 def wide(label: str) -> Heading:

@@ -71,7 +71,7 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     wounds = context.prior_damage.wounds(0, points)
     stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=wounds)]
     abilities = [
-        Stat(f"{a.name}.", context.distances.scaled_text(frame.effect_text(a)))
+        Stat(f"{a.name}.", frame.effect_text(a, context.distances.scaled_text))
         if a
         else Stat("", BLANK)
         for a in frame.abilities(unit, scope)

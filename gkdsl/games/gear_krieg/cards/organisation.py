@@ -10,17 +10,20 @@ from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.interface import Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import or_blank
+from gkdsl.model.language import _, named
 
 
 def organisation(force: Force, scope: Scope) -> Branch:
     branches = _branches(force.roster, scope, {})
-    remarks = [f"budget {or_blank(force.budget)}"] if "budget" in force.record else []
+    remarks = (
+        [_("budget {budget}", budget=or_blank(force.budget))] if "budget" in force.record else []
+    )
     remarks += referee.amendment_words(force.record.key, scope)
     if force.tv.stated and force.tv.basis == "printed":
-        remarks.append(referee.STATED)
+        remarks.append(_(referee.STATED))
     is_rough = _hides_estimates(force.roster, scope)
     cost = figures.tv(force.tv.value, "estimate" if is_rough else force.tv.basis)
-    return Branch(force.record.key, force.name, 1, cost, ", ".join(remarks), branches)
+    return Branch(force.record.key, named(force.name), 1, cost, ", ".join(remarks), branches)
 
 
 def _hides_estimates(roster: ForceLines, scope: Scope) -> bool:
@@ -45,9 +48,9 @@ def _branches(
             inner, remarks = force.inner.get(number), _remarks(line, scope)
             if inner and line.count > 1:
                 # What the branches under it add up to.
-                remarks.append(f"{figures.tv(line.each, line.basis)} each")
+                remarks.append(_("{tv} each", tv=figures.tv(line.each, line.basis)))
             key = (line.kind, line.id) if line.kind and line.id else None
-            name, total = or_blank(line.name), _total(line, inner, scope)
+            name, total = named(or_blank(line.name)), _total(line, inner, scope)
             under = _branches(inner, scope, walked) if inner else ()
             found.append(Branch(key, name, line.count, total, ", ".join(remarks), under))
         walked[id(force)] = tuple(found)
@@ -55,22 +58,26 @@ def _branches(
 
 
 def _remarks(line: Fielded | Purchase, scope: Scope) -> list[str]:
-    level = [line.quality.title()] if line.quality and line.quality != USUAL else []
-    return [*named(line), *level, *options(line, scope), *transport(line, scope)]
+    level = [_(line.quality.title())] if line.quality and line.quality != USUAL else []
+    return [*label_of(line), *level, *options(line, scope), *transport(line, scope)]
 
 
-def named(line: Fielded | Purchase) -> list[str]:
-    return [f"“{line.label}”"] if isinstance(line, Fielded) and line.label else []
+def label_of(line: Fielded | Purchase) -> list[str]:
+    return [_("“{label}”", label=line.label)] if isinstance(line, Fielded) and line.label else []
 
 
 def options(line: Fielded | Purchase, scope: Scope) -> list[str]:
     if isinstance(line, Purchase):
-        area = [f"{figures.number(line.area)} MU²"] if line.kind == "minefield" else []
-        return area + [extra.name for extra in line.extras] + referee.line_words(line, scope)
-    switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
+        area = [_("{area} MU²", area=figures.number(line.area))] if line.kind == "minefield" else []
+        return area + [named(extra.name) for extra in line.extras] + referee.line_words(line, scope)
+    switches = {
+        _("AP"): line.ap,
+        _("Camouflage"): line.camouflage,
+        _("Combat Drugs"): line.combat_drugs,
+    }
     return [
-        *([scope.record(("hero", line.hero)).name] if line.hero else []),
-        *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
+        *([named(scope.record(("hero", line.hero)).name)] if line.hero else []),
+        *(_("Morale {value}", value=stat.value) for stat in morale(line) if line.unit),
         *(name for name, taken in switches.items() if taken),
         *referee.line_words(line, scope),
     ]
@@ -81,5 +88,7 @@ def transport(line: Fielded | Purchase, scope: Scope) -> list[str]:
         return []
     carrier = line.parts[-1]
     remarks = ", ".join(_remarks(carrier, scope))
-    riding = f"in {figures.counted(carrier.count, carrier.name)}"
+    riding = _(
+        "in {transport}", transport=figures.counted(carrier.count, named(or_blank(carrier.name)))
+    )
     return [f"{riding} [{remarks}]" if remarks else riding]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.cards import NAME, Row, grid, written
+from gkdsl.games.cards import Row, grid, name_cell, written
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.frame import effect_text, nation_names
 from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
@@ -13,55 +13,58 @@ from gkdsl.games.gear_krieg.parts.service import InService
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED, BLANK, Grid, Heading, Scale, or_blank
+from gkdsl.model.language import N_, _, named, pgettext
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
-
-_EFFECT = Heading("Effect", wide=True, key="effect")
-_BANDS = ("S", "M", "L", "Ex")
 
 
 def parts_table(units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
     distances = figures.Distances(scope, scale)
     notes = [f"{distances.legend}."] if units[0].kind == "weapon" else []
     if any(isinstance(unit, Weapon) and "tv" in unit.record for unit in units):
-        notes.append("A weapon's TV is its price for infantry.")
+        notes.append(_("A weapon's TV is its price for infantry."))
     return grid([_row(unit, distances, scope) for unit in units], notes)
 
 
 def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
-    row: Row = {NAME: unit.name}
+    row, words = name_cell(unit), Heading(_("Effect"), wide=True, key="effect")
     if "year" in unit.record.kind.fields and not isinstance(unit, InService):
         return row | _event(unit)
     if isinstance(unit, Weapon):
         return row | _weapon(unit, distances) | _gear(unit, scope)
     if isinstance(unit, Equipment):
-        effect = " ".join(filter(None, [effect_text(unit), *_equipment_figures(unit)]))
-        return row | {_EFFECT: distances.scaled_text(effect)} | _gear(unit, scope)
+        effect = " ".join(
+            filter(None, [effect_text(unit, distances.scaled_text), *_equipment_figures(unit)])
+        )
+        return row | {words: effect} | _gear(unit, scope)
     if isinstance(unit, Trait):
         cost = _sum(unit, "cost", unit.cost_multiplier, "cost_per_rating", unit.cost_per_rating)
-        row |= {Heading("Code", left=True): unit.code, Heading("Cost"): cost and f"×{cost}"}
+        row |= {
+            Heading(_("Code"), left=True): named(unit.code),
+            Heading(_("Cost")): cost and f"×{cost}",
+        }
     elif isinstance(unit, Feature):
         points = _sum(unit, "points", unit.points, "points_per_rating", unit.points_per_rating)
-        row |= {Heading("Points"): points, Heading("AUX"): "yes" if unit.aux else ""}
+        row |= {Heading(_("Points")): points, Heading(_("AUX")): _("yes") if unit.aux else ""}
     elif isinstance(unit, Ability):
-        row[Heading("Points")] = _figure(unit, "points", unit.points)
-        row[Heading("Only in", left=True)] = "a campaign" if unit.campaign_only else ""
+        row[Heading(_("Points"))] = _figure(unit, "points", unit.points)
+        row[Heading(_("Only in"), left=True)] = _("a campaign") if unit.campaign_only else ""
     elif isinstance(unit, Option):
-        row[Heading("Cost")] = f"×{figures.number(unit.cost_multiplier)}"
+        row[Heading(_("Cost"))] = f"×{figures.number(unit.cost_multiplier)}"
         if isinstance(unit, Ammunition) and unit.area_bonus != 0:
-            row[Heading("Area")] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
-    return row | {
-        _EFFECT: distances.scaled_text(effect_text(unit)) or written(unit, "effect", BLANK)
-    }
+            row[Heading(_("Area"))] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
+    return row | {words: effect_text(unit, distances.scaled_text) or written(unit, "effect", BLANK)}
 
 
 def _event(unit: Unit) -> Row:
     """The row of a scenario or a campaign, with nothing that a side keeps secret."""
     names = ("theater", "terrain", "conditions")
     return {
-        Heading("TV", strong=True): str(getattr(unit, "tv", None) or ""),
-        Heading("Year"): str(unit.first_year or ""),
-        Heading("Where", wide=True): ", ".join(filter(None, (getattr(unit, n, "") for n in names))),
+        Heading(_("TV"), strong=True): str(getattr(unit, "tv", None) or ""),
+        Heading(_("Year")): str(unit.first_year or ""),
+        Heading(_("Where"), wide=True): ", ".join(
+            map(_, filter(None, (getattr(unit, n, "") for n in names)))
+        ),
     }
 
 
@@ -82,21 +85,28 @@ def _weapon(weapon: Weapon, distances: figures.Distances) -> Row:
     star = ASSUMED if "damage" in weapon.assumed else ""
     special = distances.special(weapon.traits, weapon.range, weapon.damage)
     if "ap_damage" in weapon.record:
-        since = f" from {or_blank(weapon.ap_year)}" if "ap_year" in weapon.record else ""
-        special.append(f"AP {figures.multiplier(weapon.ap_damage)}{since}")
+        damage, year = figures.multiplier(weapon.ap_damage), or_blank(weapon.ap_year)
+        words = N_("AP {damage} from {year}") if "ap_year" in weapon.record else N_("AP {damage}")
+        special.append(_(words, damage=damage, year=year))
+    labels = (
+        pgettext("range", "S"),
+        pgettext("range", "M"),
+        pgettext("range", "L"),
+        pgettext("range", "Ex"),
+    )
     return {
-        **dict(zip(map(Heading, _BANDS), bands, strict=True)),
-        Heading("Acc"): figures.modifier(weapon.accuracy),
-        Heading("DM", strong=True): figures.multiplier(weapon.damage) + star,
-        Heading("Special", wide=True): ", ".join(special),
+        **dict(zip(map(Heading, labels), bands, strict=True)),
+        Heading(_("Acc")): figures.modifier(weapon.accuracy),
+        Heading(_("DM"), strong=True): figures.multiplier(weapon.damage) + star,
+        Heading(_("Special"), wide=True): ", ".join(special),
     }
 
 
 def _equipment_figures(gear: Equipment) -> list[str]:
     found = {
-        "comms": f"Communications {figures.signal(gear.comms, True)}.",
-        "stamina": f"Stamina {figures.modifier(gear.stamina)}.",
-        "movement": f"Movement {or_blank(gear.movement)}.",
+        "comms": _("Communications {comms}.", comms=figures.signal(gear.comms, True)),
+        "stamina": _("Stamina {stamina}.", stamina=figures.modifier(gear.stamina)),
+        "movement": _("Movement {movement}.", movement=or_blank(gear.movement)),
     }
     # An effect gives these figures in its own words.
     return [] if gear.effect else [text for name, text in found.items() if name in gear.record]
@@ -107,8 +117,8 @@ def _gear(gear: Gear, scope: Scope) -> Row:
     if isinstance(gear, Equipment) and gear.multiplies:
         price = f"×{figures.number(gear.tv_multiplier)}"
     return {
-        Heading("Used by", wide=True): ", ".join(nation_names(gear, scope)),
-        Heading("Year"): _figure(gear, "year", gear.year),
+        Heading(_("Used by"), wide=True): ", ".join(nation_names(gear, scope)),
+        Heading(_("Year")): _figure(gear, "year", gear.year),
         Heading("kg"): _figure(gear, "weight", gear.weight),
-        Heading("TV", strong=True): price,
+        Heading(_("TV"), strong=True): price,
     }

@@ -24,23 +24,25 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
+from gkdsl.model.language import _, named, ngettext, pgettext
 
 _SPARE_BOXES = 10
-_FOR_EACH_MISSION = Stat("Price", "for each mission", "price")
 
 
 def support_card(unit: Costed, context: CardContext) -> Card:
     bought, distances = context.bought, context.distances
     role, blocks = _contents(unit, context)
     extras = bought.extras if bought else ()
-    text = [Stat(f"{extra.name}.", distances.scaled_text(extra.effect or "")) for extra in extras]
+    text = [
+        Stat(f"{named(extra.name)}.", distances.scaled_text(extra.effect or "")) for extra in extras
+    ]
     if bought or isinstance(unit, Aircraft):
         text += frame.kind_rules(unit, context)
     if text:
         blocks.append(Prose(text))
     strength = unit.damage_points if isinstance(unit, Obstacle) else None
-    lost = [tracks.counter("Damage points", strength)] if strength else []
-    for title, found in (("Used", _used(unit, bought)), ("Lost", lost)):
+    lost = [tracks.counter(_("Damage points"), strength)] if strength else []
+    for title, found in ((_("Used"), _used(unit, bought)), (_("Lost"), lost)):
         if found:
             blocks.append(Tracks(title, found, note=tracks.carry_note(found)))
     traits = _fired(unit, bought) if isinstance(unit, Battery) else None
@@ -50,22 +52,22 @@ def support_card(unit: Costed, context: CardContext) -> Card:
 def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
     count = bought.count if bought else _SPARE_BOXES
     if not isinstance(unit, (Battery, Aircraft)):
-        return [tracks.counter("Placed", count)] if bought else []
-    found = [tracks.counter("Missions", count)]
+        return [tracks.counter(_("Placed"), count)] if bought else []
+    found = [tracks.counter(_("Missions"), count)]
     if isinstance(unit, Aircraft) and "attacks" in unit.record:
-        found.insert(0, tracks.counter("Attacks", unit.attacks or _SPARE_BOXES))
+        found.insert(0, tracks.counter(_("Attacks"), unit.attacks or _SPARE_BOXES))
     return found
 
 
 def _contents(unit: Costed, context: CardContext) -> tuple[str, list[Block]]:
     if isinstance(unit, Battery):
-        return "Rocket battery" if unit.rockets else "Battery", _battery(unit, context)
+        return _("Rocket battery") if unit.rockets else _("Battery"), _battery(unit, context)
     if isinstance(unit, Aircraft):
-        return "Air strike", _aircraft(unit)
+        return _("Air strike"), _aircraft(unit)
     if isinstance(unit, Minefield):
-        return "Minefield", _minefield(unit, context)
+        return _("Minefield"), _minefield(unit, context)
     assert isinstance(unit, Obstacle)
-    return "Field work", _obstacle(unit, context)
+    return _("Field work"), _obstacle(unit, context)
 
 
 def _stats(unit: Costed, **labels: str) -> list[Stat]:
@@ -80,17 +82,23 @@ def _battery(unit: Battery, context: CardContext) -> list[Block]:
     bands = [*distances.bands(unit.range, False), artillery]
     shot = figures.attack_stats(unit.accuracy, unit.damage)
     turns = distances.turns(unit.reload)
-    reload = "1 turn" if turns == "1" else f"{turns} turns"
+    reload = (
+        _("{turns} turns", turns=turns)
+        if unit.reload is None
+        else ngettext("{n} turn", "{n} turns", int(turns))
+    )
     special = distances.special(_fired(unit, bought), unit.range, unit.damage)
     facts = [
-        Stat("Special", ", ".join(special) or "None"),
-        Stat("Reload", "None" if unit.reload == 0 else reload),
-        _FOR_EACH_MISSION,
+        Stat(_("Special"), ", ".join(special) or _("None")),
+        Stat(_("Reload"), _("None") if unit.reload == 0 else reload),
+        Stat(_("Price"), _("for each mission"), "price"),
     ]
     if bought and bought.quality:
-        facts.append(Stat("Quality", bought.quality.title(), "quality"))
+        facts.append(Stat(_("Quality"), _(bought.quality.title()), "quality"))
     return [
-        Panels([Panel("Attack", shot, True), Panel("Range", figures.range_stats(bands), True)]),
+        Panels(
+            [Panel(_("Attack"), shot, True), Panel(_("Range"), figures.range_stats(bands), True)]
+        ),
         Facts(facts),
         *([] if bought else _ammunition_prices(unit, context)),
     ]
@@ -119,45 +127,65 @@ def _ammunition_prices(unit: Battery, context: CardContext) -> list[Block]:
         if kind.rockets or not unit.rockets:
             widened = ", ".join(context.distances.traits(_widened(area, kind.area_bonus)))
             cost = f"×{figures.number(kind.cost_multiplier)}"
-            cells.append([kind.name, widened or NOTHING, cost])
-    headings = [Heading("Ammunition", wide=True), Heading("Area"), Heading("TV", strong=True)]
+            cells.append([named(kind.name), widened or NOTHING, cost])
+    headings = [
+        Heading(_("Ammunition"), wide=True),
+        Heading(_("Area")),
+        Heading(_("TV"), strong=True),
+    ]
     return [Grid(headings, cells)]
 
 
 def _aircraft(unit: Aircraft) -> list[Block]:
-    attack = [*figures.attack_stats(unit.accuracy, unit.damage), Stat("ROF", or_blank(unit.rof))]
-    plane = _stats(unit, armor="Armor", attacks="Attacks")
-    plane += [Stat("Priority", modifier(unit.priority))] if "priority" in unit.record else []
-    panels = [Panel("Attack", attack, True), *([Panel("Aircraft", plane)] if plane else [])]
-    return [Panels(panels), Facts([_FOR_EACH_MISSION])]
+    attack = [*figures.attack_stats(unit.accuracy, unit.damage), Stat(_("ROF"), or_blank(unit.rof))]
+    plane = _stats(unit, armor=_("Armor"), attacks=_("Attacks"))
+    plane += [Stat(_("Priority"), modifier(unit.priority))] if "priority" in unit.record else []
+    panels = [Panel(_("Attack"), attack, True), *([Panel(_("Aircraft"), plane)] if plane else [])]
+    return [Panels(panels), Facts([Stat(_("Price"), _("for each mission"), "price")])]
 
 
 def _minefield(unit: Minefield, context: CardContext) -> list[Block]:
-    panels = [Panel("Attack", [Stat("Damage", multiplier(unit.damage))], True)]
-    if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
-        panels.append(Panel("Threshold", thresholds, True))
-    area = Stat("Price", "for one square tactical MU, or ten skirmish ones", "price")
+    panels = [Panel(_("Attack"), [Stat(_("Damage"), multiplier(unit.damage))], True)]
+    if thresholds := _stats(
+        unit, vs_vehicles=_("Against vehicles"), vs_infantry=_("Against infantry")
+    ):
+        panels.append(Panel(_("Threshold"), thresholds, True))
+    area = Stat(_("Price"), _("for one square tactical MU, or ten skirmish ones"), "price")
     if bought := context.bought:
         tactical, skirmish = map(figures.number, (bought.area, bought.area and bought.area * 10))
-        area = Stat("Area", f"{tactical} square tactical MU, {skirmish} skirmish")
-    special = ", ".join(context.distances.traits(unit.traits)) or "None"
-    return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(context)]
+        area = Stat(
+            _("Area"),
+            _(
+                "{tactical} square tactical MU, {skirmish} skirmish",
+                tactical=tactical,
+                skirmish=skirmish,
+            ),
+        )
+    special = ", ".join(context.distances.traits(unit.traits)) or _("None")
+    return [Panels(panels), Facts([Stat(_("Special"), special), area]), *_mine_options(context)]
 
 
 def _mine_options(context: CardContext) -> list[Block]:
     options = every(context.scope, "mine_option", support.Option)
-    rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
+    rows = [
+        [named(o.name), f"×{figures.number(o.cost_multiplier)}", _(o.effect or "")] for o in options
+    ]
     headings = [
-        Heading("Option", wide=True, strong=True),
-        Heading("TV", strong=True),
-        Heading("Effect", wide=True, key="effect"),
+        Heading(_("Option"), wide=True, strong=True),
+        Heading(_("TV"), strong=True),
+        Heading(_("Effect"), wide=True, key="effect"),
     ]
     return [] if context.line else [Grid(headings, rows)]
 
 
 def _obstacle(unit: Obstacle, context: CardContext) -> list[Block]:
-    stats = _stats(unit, damage_points="Damage points", size="Size")
-    text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
+    stats = _stats(unit, damage_points=_("Damage points"), size=_("Size"))
     scaled = context.distances.scaled_text
-    prose = Prose([Stat(label, scaled(words)) for label, words in text.items() if words])
-    return [Panels([Panel("Strength", stats, True)]), prose] if stats else [prose]
+    price = unit.per and _("For {amount}.", amount=scaled(unit.per))
+    text = {_("Price."): price, _("Effect."): scaled(unit.effect or "")}
+    prose = Prose([Stat(label, words) for label, words in text.items() if words])
+    return (
+        [Panels([Panel(pgettext("of an obstacle", "Strength"), stats, True)]), prose]
+        if stats
+        else [prose]
+    )

@@ -15,6 +15,7 @@ from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
+from gkdsl.model.language import _, named
 
 
 class _Outline(NamedTuple):
@@ -27,10 +28,12 @@ def blocks(unit: Costed, scope: Scope) -> list[Block]:
     if unit.record.parent:
         parent = scope.unit(unit.record.parent.key, Costed)
         differences = Stat("", _differences(parent, unit, scope))
-        found.append(Prose([differences], f"From the {parent.name}"))
+        found.append(Prose([differences], _("From the {name}", name=named(parent.name))))
     if children := [scope.unit(key, Costed) for key in scope.variants(unit.record.key)]:
-        lines = [Stat(f"{child.name}.", _differences(unit, child, scope)) for child in children]
-        found.append(Prose(lines, "Variants"))
+        lines = [
+            Stat(f"{named(child.name)}.", _differences(unit, child, scope)) for child in children
+        ]
+        found.append(Prose(lines, _("Variants")))
     return found
 
 
@@ -43,39 +46,49 @@ def _differences(parent: Costed, child: Costed, scope: Scope) -> str:
         if old.figures.get(name, value) != value
     ]
     parts = {
-        "Remove": [figures.counted(count, name) for name, count in removed.items()],
-        "Add": [figures.counted(count, name) for name, count in added.items()],
-        "Change": changed,
-        "TV": [figures.tv(child.tv.value, child.tv.basis)],
+        _("Remove"): [figures.counted(count, name) for name, count in removed.items()],
+        _("Add"): [figures.counted(count, name) for name, count in added.items()],
+        _("Change"): changed,
+        _("TV"): [figures.tv(child.tv.value, child.tv.basis)],
     }
-    return " ".join(f"{verb}: {', '.join(words)}." for verb, words in parts.items() if words)
+    given = ((label, ", ".join(words)) for label, words in parts.items() if words)
+    return " ".join(_("{label}: {text}.", label=label, text=text) for label, text in given)
 
 
 def _outline(unit: Costed, scope: Scope) -> _Outline:
-    nations = ", ".join(scope.record(("nation", id_)).name for id_ in unit.nations)
-    outline = _Outline(Counter(), {"Nation": nations or "any", "Year": or_blank(unit.year)})
+    nations = ", ".join(named(scope.record(("nation", id_)).name) for id_ in unit.nations)
+    outline = _Outline(
+        Counter(), {_("Nation"): nations or _("any"), _("Year"): or_blank(unit.year)}
+    )
     if isinstance(unit, Vehicle):
         _outline_vehicle(unit, outline, scope)
     elif isinstance(unit, Gun):
-        outline.things[or_blank(unit.line.name)] += 1
-        outline.figures.update(Size=or_blank(unit.size), Ammo=or_blank(unit.ammo))
+        outline.things[named(or_blank(unit.line.name))] += 1
+        outline.figures.update({_("Size"): or_blank(unit.size), _("Ammo"): or_blank(unit.ammo)})
     elif isinstance(unit, Squad):
         for man in unit.troopers:
-            load = ", ".join(figures.counted(thing.count, thing.name) for thing in man.carries)
-            outline.things[or_blank(man.role) + (f" ({load})" if load else "")] += man.count
+            load = ", ".join(
+                figures.counted(thing.count, named(or_blank(thing.name))) for thing in man.carries
+            )
+            outline.things[_(or_blank(man.role)) + (f" ({load})" if load else "")] += man.count
         for thing in unit.equipment:
-            outline.things[or_blank(thing.name)] += thing.count
-        for name, trained in (("engineer training", unit.engineers), ("sniping", unit.sniper)):
+            outline.things[named(or_blank(thing.name))] += thing.count
+        for name, trained in (
+            (_("engineer training"), unit.engineers),
+            (_("sniping"), unit.sniper),
+        ):
             outline.things[name] += trained
     elif isinstance(unit, Hero):
-        outline.things.update(scope.record(("ability", id_)).name for id_ in unit.abilities if id_)
+        outline.things.update(
+            named(scope.record(("ability", id_)).name) for id_ in unit.abilities if id_
+        )
         for thing in unit.gear:
-            outline.things[or_blank(thing.name)] += thing.count
+            outline.things[named(or_blank(thing.name))] += thing.count
     elif isinstance(unit, Force):
         outline.things.update(_fielded(organisation(unit, scope).branches, {}))
     if isinstance(unit, (Squad, Hero)):
-        level = unit.quality.title() if unit.quality else BLANK
-        outline.figures.update(Quality=level, Morale=figures.modifier(unit.morale))
+        level = _(unit.quality.title()) if unit.quality else BLANK
+        outline.figures.update({_("Quality"): level, _("Morale"): figures.modifier(unit.morale)})
     return outline
 
 
@@ -93,25 +106,29 @@ def _fielded(branches: tuple[Branch, ...], walked: dict[int, Counter[str]]) -> C
 
 def _outline_vehicle(unit: Vehicle, outline: _Outline, scope: Scope) -> None:
     for line in unit.weapons:
-        name = (line.name or "unknown weapon") + (f" ({line.arc})" if line.arc else "")
+        name = (named(line.name or "") or _("unknown weapon")) + (
+            f" ({line.arc})" if line.arc else ""
+        )
         outline.things[name] += line.count
-        outline.figures[f"{name} ammo"] = or_blank(line.ammo) if "ammo" in line.given else "none"
+        outline.figures[_("{name} ammo", name=name)] = (
+            or_blank(line.ammo) if "ammo" in line.given else _("none")
+        )
     for found in unit.ammo_bins:
-        outline.things[f"{or_blank(found.name)} ammo bin"] += 1
-        outline.figures[f"{or_blank(found.name)} ammo"] = or_blank(found.ammo)
+        outline.things[_("{name} ammo bin", name=named(or_blank(found.name)))] += 1
+        outline.figures[_("{name} ammo", name=named(or_blank(found.name)))] = or_blank(found.ammo)
     outline.things.update(figures.feature(line, scope) for line in (*unit.perks, *unit.flaws))
     armor = "/".join(map(or_blank, astuple(unit.armor))) if unit.armor else BLANK
     outline.figures.update(
         {
-            "Size": or_blank(unit.size),
-            "Crew": or_blank(unit.crew),
-            "Maneuver": figures.modifier(unit.maneuver),
-            "Fire Control": figures.modifier(unit.fire_control),
-            "Armor": armor,
-            "Walk": figures.speed(unit.walk, "walk" in unit.record),
-            "Ground": figures.speed(unit.ground, "ground" in unit.speeds),
-            "Sensors": figures.signal(unit.sensors, "sensors" in unit.unknown),
-            "Communications": figures.signal(unit.comms, "comms" in unit.unknown),
-            "Deployment Range": figures.number(unit.deployment, " km"),
+            _("Size"): or_blank(unit.size),
+            _("Crew"): or_blank(unit.crew),
+            _("Maneuver"): figures.modifier(unit.maneuver),
+            _("Fire Control"): figures.modifier(unit.fire_control),
+            _("Armor"): armor,
+            _("Walk"): figures.speed(unit.walk, "walk" in unit.record),
+            _("Ground"): figures.speed(unit.ground, "ground" in unit.speeds),
+            _("Sensors"): figures.signal(unit.sensors, "sensors" in unit.unknown),
+            _("Communications"): figures.signal(unit.comms, "comms" in unit.unknown),
+            _("Deployment Range"): figures.number(unit.deployment, " km"),
         }
     )

@@ -12,6 +12,13 @@ from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.language import (
+    ENGLISH,
+    Language,
+    _,
+    named,
+    speaking,
+)
 from gkdsl.model.span import Span
 from gkdsl.model.wording import ordinal_ending
 
@@ -46,14 +53,18 @@ class ForceMember:
     places: tuple[Span, ...] = ()  # of the lines on its path
 
 
-def order_of_battle(force: Force) -> list[ForceMember]:
-    """The members of the force itself. Raises if it is too large to print."""
+def order_of_battle(force: Force, language: Language = ENGLISH) -> list[ForceMember]:
+    """The members of the force itself. Raises if it is too large to print.
+
+    Campaigns and exports know a unit by its English label.
+    """
     if _size(force.roster, {}) > limits.FIELDED_CARDS:
         message = f"This force would print more than {limits.FIELDED_CARDS} cards."
         hint = "Print a smaller force inside it."
         raise DiagnosticError("limit", message, force.record.span, hint)
     members = _members(force.roster, force.id, None)
-    _Labeller(members).label(members, force.name)
+    with speaking(language):
+        _Labeller(members).label(members, named(force.name))
     return members
 
 
@@ -84,7 +95,7 @@ def _member(
 
 
 def _members(roster: ForceLines, force: str | None, outer: ForceMember | None) -> list[ForceMember]:
-    found, places = [], [at for _, at in roster.lines_at]
+    found, places = [], [at for _line, at in roster.lines_at]
     for number, line in enumerate(roster.units):
         attached, at = line.parts[1:], places[number]
         for copy in range(line.count):
@@ -147,7 +158,8 @@ class _Labeller:
                 self._assign(member, formation, "" if member.name else self._numbered(member))
                 self.label(member.members, member.label)
             elif isinstance(member.line, Purchase):
-                self._assign(member, formation, f"{formation} support {next(support)}")
+                label = _("{formation} support {number}", formation=formation, number=next(support))
+                self._assign(member, formation, label)
             else:
                 self._assign(member, formation, f"{formation} #{next(units)}")
                 self._label_attached(member, formation)
@@ -157,12 +169,13 @@ class _Labeller:
         line = formation.line
         self._numbers[line.name] += 1
         number = self._numbers[line.name]
-        return f"{line.name} {number}" if line.count > 1 or number > 1 else str(line.name)
+        name = named(str(line.name))
+        return f"{name} {number}" if line.count > 1 or number > 1 else name
 
     def _label_attached(self, unit: ForceMember, formation: str) -> None:
         vehicles = count(1)
         for one in unit.members:
-            what = "hero" if one.line.kind == "hero" else "transport"
+            what = _("hero") if one.line.kind == "hero" else _("transport")
             number = f" {next(vehicles)}" if one.line.count > 1 else ""
             self._assign(one, formation, f"{unit.label} {what}{number}")
 

@@ -12,13 +12,14 @@ from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.parts.printed_tv import is_stated
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
+from gkdsl.model.language import N_, _
 from gkdsl.model.numbers import signed
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.records import reachable, references
 
-STATED = "Stated TV"
+STATED = N_("Stated TV")
 # These give a unit a card's TV in place of the formula's.
 _CARD_PRICES = ("printed_tv", "completes")
 # Prices that no formula gives.
@@ -43,9 +44,9 @@ _TERMS = ("budget", "nation", "year", "campaign_limits", "support_points")
 def amendment_words(key: Key, scope: Scope, extras: Iterable[Key] = ()) -> list[str]:
     """Says whether a unit, or the `extras` that a line adds to it, has been amended."""
     if any(scope.overrides(one.key) for one in (scope.record(key), *scope.record(key).ancestors())):
-        return ["Amended"]
+        return [_("Amended")]
     if any(scope.once(_uses_an_amendment, one) for one in (key, *extras)):
-        return ["Amended units" if key[0] == "force" else "Amended parts"]
+        return [_("Amended units") if key[0] == "force" else _("Amended parts")]
     return []
 
 
@@ -59,7 +60,7 @@ def line_words(line: Fielded | Purchase, scope: Scope) -> list[str]:
         extras = [key for key, is_taken in options if is_taken]
         extras += [("hero", line.hero)] if line.hero else []
     words = amendment_words((line.kind, line.id), scope, extras)
-    return [*words, STATED] if has_stated_tv(line, scope) else words
+    return [*words, _(STATED)] if has_stated_tv(line, scope) else words
 
 
 def hides_an_estimate(line: Fielded | Purchase, scope: Scope) -> bool:

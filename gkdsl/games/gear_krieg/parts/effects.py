@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gkdsl.games.interface import Scope
+from gkdsl.model.language import N_, _, joined, ngettext, pgettext
 from gkdsl.model.numbers import Exact, signed
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
-from gkdsl.model.wording import choices, listed
+from gkdsl.model.wording import choices
 from gkdsl.rules.rulebook import Rulebook
 
 _LIMITS = ("arc", "target", "range", "speed", "movement", "weapon")
@@ -31,8 +32,32 @@ _COVERS = {
     "combat": ("half",),
 }
 _FACES = {"front": ("FF",), "flank": ("L", "Rt"), "rear": ("Rr",)}
-_ARCS = {"F": "front", "FF": "front", "L": "left", "Rt": "right", "Rr": "rear", "flank": "flanks"}
-_SPEEDS = {"combat": "at up to Combat speed", "top": "at Top speed"}
+_FIGURES = {
+    "attack": N_("{amount} to attacks with its weapons"),
+    "defense": N_("{amount} to defense"),
+    "armor": N_("{amount} armor"),
+    "movement": N_("{amount} MP"),
+    "walk": N_("{amount} Walk MP"),
+    "ground": N_("{amount} Ground MP"),
+    "detection": N_("{amount} to its Detection"),
+}
+_ARCS = {
+    **dict.fromkeys(("F", "FF"), (N_("on the front"), N_("to the front"))),
+    "L": (N_("on the left"), N_("to the left")),
+    "Rt": (N_("on the right"), N_("to the right")),
+    "Rr": (N_("on the rear"), N_("to the rear")),
+    "flank": (N_("on the flanks"), N_("to the flanks")),
+}
+_TARGETS = {
+    "infantry": (N_("against infantry"), N_("of infantry")),
+    "vehicles": (N_("against vehicles"), N_("of vehicles")),
+}
+_SPEEDS = {
+    "stationary": N_("when stationary"),
+    "moving": N_("when moving"),
+    "combat": N_("at up to Combat speed"),
+    "top": N_("at Top speed"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,38 +228,47 @@ def _sentences(effects: Sequence[Effect]) -> Iterator[str]:
     for effect in effects:
         if effect.range:
             alike = ranges.setdefault(replace(effect, range="short"), [])
-            alike.append(effect.range.replace("_", " ").title())
+            alike.append(_band(effect.range))
         else:
             ranges[effect] = []
     for effect, bands in ranges.items():
-        rating = "for each point of its rating" * effect.per_rating
+        rating = _("for each point of its rating") if effect.per_rating else ""
         yield " ".join(filter(None, [_figure(effect), *_limits(effect, bands), rating])) + "."
+
+
+def _band(band: str) -> str:
+    return {
+        "point_blank": pgettext("at … range", "Point Blank"),
+        "short": pgettext("at … range", "Short"),
+        "medium": pgettext("at … range", "Medium"),
+        "long": pgettext("at … range", "Long"),
+        "extreme": pgettext("at … range", "Extreme"),
+    }[band]
 
 
 def _figure(effect: Effect) -> str:
     amount = "?" if effect.amount is None else signed(effect.amount)
-    is_one = abs(effect.amount or 0) == 1
-    what = {
-        "attack": "to attacks with its weapons",
-        "defense": "to defense",
-        "armor": "armor",
-        "actions": "Action" if is_one else "Actions",
-        "movement": f"{effect.movement.title()} MP" if effect.movement else "MP",
-        "detection": "to its Detection",
-    }.get(effect.id or "", "to ?")
-    return f"{amount} {what}"
+    if effect.id == "actions":
+        return ngettext(
+            "{amount} Action", "{amount} Actions", abs(effect.amount or 2), amount=amount
+        )
+    what = (effect.id == "movement" and effect.movement) or effect.id
+    return _(_FIGURES.get(what or "", N_("{amount} to ?")), amount=amount)
 
 
 def _limits(effect: Effect, bands: list[str]) -> Iterator[str]:
+    """Each is a whole clause, since its small words depend on its noun in other languages."""
     if effect.id == "attack" and effect.arc in ("T", "FF"):
-        yield "in a turret" if effect.arc == "T" else "that are Fixed Forward"
+        yield _("in a turret") if effect.arc == "T" else _("that are Fixed Forward")
     elif effect.arc in _ARCS:
-        yield f"{'on' if effect.id in ('defense', 'armor') else 'to'} the {_ARCS[effect.arc]}"
+        on, to = _ARCS[effect.arc]
+        yield _(on if effect.id in ("defense", "armor") else to)
     if effect.target:
-        yield f"{'of' if effect.id == 'detection' else 'against'} {effect.target}"
+        against, of = _TARGETS[effect.target]
+        yield _(of if effect.id == "detection" else against)
     if bands:
-        yield f"at {listed(bands)} range"
+        yield _("at {bands} range", bands=joined(bands))
     if effect.speed:
-        yield _SPEEDS.get(effect.speed, f"when {effect.speed}")
+        yield _(_SPEEDS[effect.speed])
     if effect.movement and effect.id != "movement":
-        yield "on its legs" if effect.movement == "walk" else "on wheels or tracks"
+        yield _("on its legs") if effect.movement == "walk" else _("on wheels or tracks")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table, wide
+from gkdsl.games.gear_krieg.cards.frame import key_to_marks, paragraphs, table, wide
 from gkdsl.games.gear_krieg.forces.limits import limit_of
 from gkdsl.games.gear_krieg.scenarios import limits
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
@@ -12,53 +12,70 @@ from gkdsl.games.units import provenance
 from gkdsl.model import card
 from gkdsl.model.armies import Allowance
 from gkdsl.model.card import ASSUMED, BLANK, Banner, Block, Prose, Sheet, Stat, or_blank
+from gkdsl.model.language import _, joined, named, ngettext
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import NEUTRAL_COLOR
-from gkdsl.model.wording import counted, labelled
+from gkdsl.model.wording import labelled
 
 _COLORS = {"red": "#8c2f2b", "blue": "#2b4a78"}
-_SIDES_COLUMNS = (wide("Side"), "Bid", "Scouting", "Troops", "Support", "VP ×")
 
 
 def _figure(value: Exact | None) -> str:
     return BLANK if value is None else decimal(value).replace("-", "−")
 
 
+def _term(term: str | None) -> str:
+    return _(term) if term else BLANK
+
+
 def _explained(field: str, term: str | None, scope: Scope, *more: str) -> Stat:
-    label, text = labelled(field), " ".join(filter(None, [meaning(field, term, scope), *more]))
-    return Stat(f"{label}: {term}.", text) if term else Stat(f"{label}:", BLANK)
+    label, text = _(labelled(field)), " ".join(filter(None, [meaning(field, term, scope), *more]))
+    return (
+        Stat(_("{label}: {text}.", label=label, text=_(term)), text)
+        if term
+        else Stat(f"{label}:", BLANK)
+    )
 
 
 def shared(scenario: Scenario, scope: Scope) -> Sheet:
     """The briefing for both sides, with nothing that either keeps secret."""
     place = [scenario.theater, scenario.terrain, scenario.conditions]
-    size = [Stat("TV a side", or_blank(scenario.tv)), Stat("Year", or_blank(scenario.year))]
-    where = [*map(Stat, ("Theater", "Terrain", "Conditions"), map(or_blank, place))]
+    size = [Stat(_("TV a side"), or_blank(scenario.tv)), Stat(_("Year"), or_blank(scenario.year))]
+    where = [*map(Stat, (_("Theater"), _("Terrain"), _("Conditions")), map(_term, place))]
     terrain = _explained("terrain", scenario.terrain, scope)
     conditions = _explained("conditions", scenario.conditions, scope)
-    results = [[side.name, *[BLANK * 2] * 3] for side in scenario.sides]
-    notes = [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
+    results = [[named(side.name), *[BLANK * 2] * 3] for side in scenario.sides]
+    notes = [
+        Stat(_("Notes"), _(scenario.notes or "")),
+        Stat(_("Source"), provenance(scenario)),
+        key_to_marks(),
+    ]
     blocks: list[Block] = [
-        card.Panels([card.Panel("The battle", size, True), card.Panel("The place", where)]),
-        *paragraphs([Stat("", words) for words in (scenario.briefing or "").split("\n")]),
-        Banner("The table"),
+        card.Panels([card.Panel(_("The battle"), size, True), card.Panel(_("The place"), where)]),
+        *paragraphs([Stat("", words) for words in _(scenario.briefing or "").split("\n")]),
+        Banner(_("The table")),
         Prose([terrain, conditions, _set_up(scenario, scope)]),
-        Banner("The sides"),
-        table(_SIDES_COLUMNS, [*map(_in_public, scenario.sides)]),
-        Banner("Winning"),
+        Banner(_("The sides")),
+        table(
+            (wide(_("Side")), _("Bid"), _("Scouting"), _("Troops"), _("Support"), _("VP ×")),
+            [*map(_in_public, scenario.sides)],
+        ),
+        Banner(_("Winning")),
         Prose(_winning(scope)),
-        table((wide("Side"), "Mission met", "Turn", "Victory points"), results),
+        table((wide(_("Side")), _("Mission met"), _("Turn"), _("Victory points")), results),
         *paragraphs(notes),
     ]
-    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL_COLOR, blocks, is_roomy=True)
+    return Sheet(
+        named(scenario.name), _("Briefing · For both sides"), NEUTRAL_COLOR, blocks, is_roomy=True
+    )
 
 
 def _in_public(side: Side) -> list[str]:
     """A side's row in the briefing. Priorities are secret until both sides have chosen."""
     own = side.priorities if side.budget is not None else None
     points = (own.scouting, own.troops, own.support) if own else (None,) * 3
-    name = f"{side.name}: {side.army.name}" if side.army else side.name
+    name = f"{named(side.name)}: {named(side.army.name)}" if side.army else named(side.name)
     times = _figure(side.vp_multiplier) + (ASSUMED if side.vp_multiplier not in (None, 1) else "")
     return [name, str(side.bid or "–"), *map(or_blank, points), times]
 
@@ -66,93 +83,141 @@ def _in_public(side: Side) -> list[str]:
 def _set_up(scenario: Scenario, scope: Scope) -> Stat:
     rows = scope.rules.table("scenario_scouting").rows
     if any(side.priorities is None for side in scenario.sides):
-        won = " ".join(f"By {row['margin']}: {row['effect']}." for row in rows if row["margin"])
+        won = " ".join(
+            _("By {margin}: {effect}.", margin=row["margin"], effect=_(row["effect"]))
+            for row in rows
+            if row["margin"]
+        )
         points = decimal(limit_of("priority_points", scope))
-        share = f"Each side secretly shares {points} points among Scouting, Troops and Support."
-        return Stat("Setting up.", f"{share} The higher in Scouting gains by the difference. {won}")
+        share = _(
+            "Each side secretly shares {points} points among Scouting, Troops and Support.",
+            points=points,
+        )
+        gain = _("The higher in Scouting gains by the difference.")
+        return Stat(_("Setting up."), f"{share} {gain} {won}")
     for side in (side for side in scenario.sides if side.scouting):
         effect = next(row["effect"] for row in rows if row["name"] == side.scouting)
-        return Stat(f"Scouting: {side.scouting}, to {side.name}.", f"{effect}.")
-    return Stat("Scouting: even.", " ".join(f"{r['effect']}." for r in rows if not r["margin"]))
+        return Stat(
+            _(
+                "Scouting: {scouting}, to {name}.",
+                scouting=_term(side.scouting),
+                name=named(side.name),
+            ),
+            f"{_(effect)}.",
+        )
+    return Stat(
+        _("Scouting: even."), " ".join(f"{_(r['effect'])}." for r in rows if not r["margin"])
+    )
 
 
 def _winning(scope: Scope) -> list[Stat]:
     points = scope.rules.coefficients("scenario")
-    missions = f"Each side has a secret one. The first time limit ends the game.{ASSUMED}"
-    scoring = (
-        f"{points['major_win']} if only your mission is met, {points['minor_win']} each if both "
-        f"are, and otherwise 0. Take off any that a subplot costs, and then multiply.{ASSUMED}"
+    missions = _(
+        "Each side has a secret one. The first time limit ends the game.{assumed}", assumed=ASSUMED
     )
-    return [Stat("Missions.", missions), Stat("Victory points.", scoring)]
+    scoring = _(
+        "{major_win} if only your mission is met, {minor_win} each if both are, and "
+        "otherwise 0. Take off any that a subplot costs, and then multiply.{assumed}",
+        major_win=points["major_win"],
+        minor_win=points["minor_win"],
+        assumed=ASSUMED,
+    )
+    return [Stat(_("Missions."), missions), Stat(_("Victory points."), scoring)]
 
 
 def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
     """One side's secret orders."""
     owner = meaning("owner", side.mission, scope)
-    budget = Stat("Budget", or_blank(side.budget))
-    money = [budget, Stat("For support", _figure(side.support_allowance))]
+    budget = Stat(_("Budget"), or_blank(side.budget))
+    money = [budget, Stat(_("For support"), _figure(side.support_allowance))]
     explained = [
         _explained("mission", side.mission, scope),
         _explained("objective", side.objective, scope, owner),
         _explained("time_limit", side.time_limit, scope),
     ]
     orders = (side.mission, side.objective, side.time_limit)
-    mission = [*map(Stat, ("Mission", "Objective", "Time limit"), map(or_blank, orders))]
-    subplots: list[Block] = [Banner("Subplots"), Prose([*_subplots(scenario, side, scope)])]
+    mission = [*map(Stat, (_("Mission"), _("Objective"), _("Time limit")), map(_term, orders))]
+    subplots: list[Block] = [Banner(_("Subplots")), Prose([*_subplots(scenario, side, scope)])]
     blocks: list[Block] = [
-        card.Panels([card.Panel("Orders", mission, True), card.Panel("Threat Value", money)]),
-        Banner("Your mission"),
+        card.Panels([card.Panel(_("Orders"), mission, True), card.Panel(_("Threat Value"), money)]),
+        Banner(_("Your mission")),
         Prose(explained),
         *(subplots if side.subplots else []),
-        Banner("What you may spend"),
+        Banner(_("What you may spend")),
         *_spending(scenario, side, scope),
-        Prose([KEY]),
+        Prose([key_to_marks()]),
     ]
-    about = " · ".join(filter(None, [scenario.name, side.army.name if side.army else "", "Secret"]))
-    return Sheet(f"{side.name}'s orders", about, _COLORS[side.key], blocks, is_roomy=True)
+    about = " · ".join(
+        filter(
+            None, [named(scenario.name), named(side.army.name) if side.army else "", _("Secret")]
+        )
+    )
+    return Sheet(
+        _("{name}'s orders", name=named(side.name)), about, _COLORS[side.key], blocks, is_roomy=True
+    )
 
 
 def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
     base, subplots = side.bid or scenario.tv, scope.rules.table("scenario_subplots")
     for name in side.subplots:
-        text = [f"{row['effect']}." for row in subplots.where(name=name)]
+        text = [f"{_(row['effect'])}." for row in subplots.where(name=name)]
         if name == limits.HERO and base:
-            text.append(f"He may cost {limits.for_a_hero(base, scope)} TV.{ASSUMED}")
+            text.append(
+                _(
+                    "He may cost {tv} TV.{assumed}",
+                    tv=limits.for_a_hero(base, scope),
+                    assumed=ASSUMED,
+                )
+            )
         if name in ("Combat Fatigue", "Left-over Ammo"):
-            text.append("The unit is the enemy's.")
-        yield Stat(f"{name}.", " ".join(text)) if name else Stat("Still to roll:", BLANK)
-    yield Stat("", f"Read each from your own side. One that comes twice counts twice.{ASSUMED}")
+            text.append(_("The unit is the enemy's."))
+        yield Stat(f"{_(name)}.", " ".join(text)) if name else Stat(_("Still to roll:"), BLANK)
+    yield Stat(
+        "",
+        _(
+            "Read each from your own side. One that comes twice counts twice.{assumed}",
+            assumed=ASSUMED,
+        ),
+    )
 
 
 def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
     if rows := [row for ledger in side.ledgers for row in _working(ledger)]:
-        yield table((wide("Working"), "TV"), rows)
+        yield table((wide(_("Working")), _("TV")), rows)
     if side.allowances:
         used = [_allowance_row(one) for one in side.allowances]
-        notes = [f"The subplot pays {side.heroes_paid_for} TV of the roster's total."]
-        columns = (wide("Your force spends on"), "TV", "Limit")
+        notes = [_("The subplot pays {tv} TV of the roster's total.", tv=side.heroes_paid_for)]
+        columns = (wide(_("Your force spends on")), _("TV"), _("Limit"))
         yield table(columns, used, notes=notes if side.heroes_paid_for else [])
     text = []
     if side.priorities is None or side.budget is None:
         less, more = (decimal(limit_of(r, scope)) for r in ("troop_advantage", "support_allowance"))
-        words = (
-            f"Take {less}% of the TV a side off your budget for each point that you are behind in "
-            f"Troops. Each of your points in Support lets you spend {more}% of it on support."
+        words = _(
+            "Take {less}% of the TV a side off your budget for each point that you are "
+            "behind in Troops. Each of your points in Support lets you spend {more}% of it "
+            "on support.",
+            less=less,
+            more=more,
         )
-        text.append(Stat("Once priorities are shown:", words))
+        text.append(Stat(_("Once priorities are shown:"), words))
     if side.rerolls or side.secrets:
-        bought = f"{counted(side.rerolls, 'reroll')} and {counted(side.secrets, 'secret')}"
-        words = f"{bought}, for {_figure(side.intelligence)} TV beyond the roster's total."
-        text.append(Stat("Intelligence:", words))
+        rerolls = ngettext("{n} reroll", "{n} rerolls", side.rerolls)
+        bought = joined([rerolls, ngettext("{n} secret", "{n} secrets", side.secrets)])
+        words = _(
+            "{bought}, for {tv} TV beyond the roster's total.",
+            bought=bought,
+            tv=_figure(side.intelligence),
+        )
+        text.append(Stat(_("Intelligence:"), words))
     if side.army and side.army.totals.air_tv:
-        text.append(Stat("The unit with a radio that calls your air strikes:", BLANK))
+        text.append(Stat(_("The unit with a radio that calls your air strikes:"), BLANK))
     yield from paragraphs(text)
 
 
 def _allowance_row(allowance: Allowance) -> list[str]:
     label, used, limit = allowance
-    over = f" ({_figure(used - limit)} over)" if used > limit else ""
-    return [label.capitalize(), _figure(used) + over, _figure(limit)]
+    over = " " + _("({tv} over)", tv=_figure(used - limit)) if used > limit else ""
+    return [_(label.capitalize()), _figure(used) + over, _figure(limit)]
 
 
 def _working(term: Term) -> Iterator[list[str]]:

@@ -5,6 +5,7 @@ import re
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED
 from gkdsl.model.hints import closest, did_you_mean, source_advice, suggest
+from gkdsl.model.language import _
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, TextShape
 from gkdsl.model.span import Span
@@ -20,7 +21,7 @@ def word_for(term: str) -> str:
 
 def terms(column: str, scope: Scope) -> dict[str, str]:
     """The terms in `table.column`, by their words in a source."""
-    table, _, name = column.partition(".")
+    table, _dot, name = column.partition(".")
     return {word_for(row[name]): row[name] for row in scope.rules.table(table).rows if row[name]}
 
 
@@ -62,4 +63,4 @@ def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) 
 
 def meaning(field: str, term: str | None, scope: Scope) -> str:
     rows = scope.rules.table("scenario_terms").where(field=field, term=term)
-    return " ".join((row["meaning"] or "") + (ASSUMED if row["assumed"] else "") for row in rows)
+    return " ".join(_(row["meaning"] or "") + (ASSUMED if row["assumed"] else "") for row in rows)
