@@ -3,6 +3,7 @@
 #import "/book_text.typ": chapter
 #import "/book_units.typ": nation
 #import "/book_tables.typ": tables
+#import "/book_silhouettes.typ": parade, tailpiece
 
 #let data = json("data.json")
 #let (width, height) = data.paper.map(side => side * 1mm)
@@ -16,13 +17,13 @@
 }
 #let text-width = calc.max(127mm, calc.min(area.width - 59mm, 170mm))
 #let style-of(color) = palette(if color == none { data.color } else { color }, data.ink) + area + (
-  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts,
+  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts, words: data.words,
 )
 #let style = style-of(none)
 
 #set document(title: data.title, author: if data.author == "" { () } else { data.author }, date: none)
 #show: base-style
-#set text(font: data.fonts, fallback: false, size: 9pt)
+#set text(font: data.fonts, fallback: false, size: 9pt, lang: data.language.split(regex("[_-]")).first())
 #set heading(outlined: false, bookmarked: true)
 #show heading: none
 #set footnote.entry(separator: line(length: 30mm, stroke: 0.4pt + style.rule), indent: 0mm, gap: 2mm)
@@ -50,6 +51,7 @@
   set text(fill: style.on-band)
   let letters = data.title.clusters().len()
   let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word-width(data.title, 1.05pt) / 1pt)))
+  let ground = if data.ink { white } else { tinted(style.dark, 16%) }
   let stripes = if data.stripes.len() < 2 { (gold,) } else { data.stripes.map(rgb) }
   grid(
     columns: 1fr, rows: (auto, auto, 1fr, auto, auto),
@@ -59,12 +61,14 @@
       block(above: 8mm, text(size: 17pt, user-text(data.subtitle, long: 40)))
     }),
     grid(columns: (1fr,) * stripes.len(), rows: if data.ink { 1mm } else { 2.5mm }, fill: (x, _) => stripes.at(x), ..stripes.map(_ => [])),
-    block(width: 100%, height: 100%, clip: true, fill: if not data.ink { tinted(style.dark, 16%) }, if data.cover != "" { cover-picture } else { fan }),
+    block(width: 100%, height: 100%, clip: true, fill: ground, if data.cover != "" { cover-picture } else if data.parade == () { fan } else {
+      pad(x: 16mm, y: 10mm, layout(room => block(width: 100%, height: room.height, parade(data.parade, room, style.dark, ground))))
+    }),
     rect(width: 100%, height: 1mm, fill: gold),
     pad(x: 18mm, top: 10mm, bottom: 14mm, {
       let words = if data.author != "" { data.author } else { data.nations }
       if words != "" { block(below: 5mm, text(size: 15pt, weight: 600, user-text(words, long: 40))) }
-      text(size: 8.5pt)[#data.credit #h(1fr) Revision #data.revision]
+      text(size: 8.5pt)[#data.credit #h(1fr) #data.revision]
     }),
   )
 })
@@ -95,9 +99,9 @@
 
 #set page(width: width, height: height, margin: margin, header: running-head, header-ascent: 5mm, footer: running-foot, footer-descent: 6mm)
 
-#banner((anchor: "contents", title: "Contents"), style)
+#banner((anchor: "contents", title: data.words.contents), style)
 #{
-  let all-lines = data.contents + (((anchor: "index", title: "Index", level: 1, color: none),),)
+  let all-lines = data.contents + (((anchor: "index", title: data.words.index, level: 1, color: none),),)
   let short = all-lines.flatten().len() <= 36
   let line(one) = block(width: 100%, breakable: false, sticky: one.level == 1, inset: (top: (4.6mm, 2.1mm, 1.8mm).at(one.level - 1), left: (one.level - 1) * 3.5mm), {
     set text(size: (11.5pt, 9.5pt, 9pt).at(one.level - 1), weight: (700, 500, 400).at(one.level - 1))
@@ -110,10 +114,15 @@
 }
 
 // A large or pictured nation starts a page. Any other part follows on if it has room for a good start.
-#for part in data.parts {
-  if part.at("starts_page", default: false) { pagebreak(weak: true) }
+#for (number, part) in data.parts.enumerate() {
+  if part.at("starts_page", default: false) {
+    let before = if number > 0 { data.parts.at(number - 1) } else { (:) }
+    if before.at("tailpiece", default: ()) != () { tailpiece(before.tailpiece, style-of(before.color)) }
+    pagebreak(weak: true)
+  }
   v(10mm, weak: true)
-  require-space(if part.type == "NationPart" { calc.min(area.height, card.last() + 47mm) } else { area.height * 0.42 })
+  let opens-with-card = part.type == "NationPart" and part.recognition + part.overview == () and part.sections != () and part.sections.first().entries.first().cards != ()
+  require-space(if opens-with-card { calc.min(area.height, card.last() + 47mm) } else { area.height * 0.38 })
   (ChapterPart: chapter, NationPart: nation, TablesPart: tables).at(part.type)(part, style-of(part.at("color", default: none)))
 }
 
@@ -124,8 +133,8 @@
     leader(one.anchor, user-text(one.title) + if one.note != "" { text(fill: style.faint)[ (#user-text(one.note))] })
   }))
   v(10mm, weak: true)
-  require-space(calc.min(area.height * 0.52, 36mm + lines.len() * 2.6mm))
-  banner((anchor: "index", title: "Index"), style)
+  require-space(calc.min(area.height * 0.33, 36mm + lines.len() * 2.6mm))
+  banner((anchor: "index", title: data.words.index), style)
   v(-3mm)
   balanced-columns(lines, 3, area.width, area.height - 45mm)
 }

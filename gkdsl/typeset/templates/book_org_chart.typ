@@ -17,7 +17,7 @@
       let faint = text.with(size: 0.84em, fill: if filled { white } else { style.faint })
       let paged(words) = grid(
         columns: (1fr, auto), align: (auto, bottom),
-        words, if one.anchor != "" { faint(box(width: 2.9em, align(right)[p.~#page-of(one.anchor)])) },
+        words, if one.anchor != "" { faint(box(width: 2.9em, align(right, page-reference(one.anchor, style)))) },
       )
       let name = par({
         if one.times > 1 { text(weight: 800, fill: style.dark)[#one.times × ] }
@@ -79,8 +79,8 @@
     }
   }
   // The header comes again on each page that the chart runs on to.
-  let title = pad(bottom: 2.5mm, small-head("TO&E: " + part.root.title, style))
-  block(above: 5mm, inset: (bottom: 2mm), breakable: total > style.height * 0.6, grid(
+  let title = pad(bottom: 2.5mm, small-head(part.title, style))
+  block(above: 5mm, inset: (bottom: 2mm), breakable: total > style.height * 0.3, grid(
     columns: 1fr, grid.header(title), ..((rows.slice(0, 2).join(),) + rows.slice(2)).map(grid.cell.with(breakable: false)),
   ))
 }

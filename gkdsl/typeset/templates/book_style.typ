@@ -18,7 +18,11 @@
   set par(justify: false, leading: 0.5em)
   body
 }
-#let lore(paragraphs, style) = running-text(style, for words in paragraphs { par(user-text(words, long: 34)) })
+#let lore(paragraphs, style, size: 10.5pt) = running-text(style, {
+  set text(size: size)
+  set par(leading: 0.55em, spacing: 0.95em)
+  for words in paragraphs { par(user-text(words, long: 34)) }
+})
 
 // Starts a new page unless this much is left. Asking for the position would need another layout.
 #let require-space(height) = block(height: height, breakable: false) + v(-height)
@@ -29,13 +33,12 @@
 #let running-head-entry(level, title, style) = place([#metadata((level: level, title: title, color: style.dark))<running>])
 
 #let page-of(name) = context str(locate(label(name)).page())
-// It has a fixed width, so that nothing moves when the number is known.
-#let page-number(name) = box(width: 1.7em, align(right, page-of(name)))
-#let leader(name, words) = link(label(name), grid(
-  columns: (1fr, auto), align: (left, bottom),
-  par(hanging-indent: 0.8em, words + box(width: 1fr, outset: (left: -0.4em), stroke: (bottom: dots))),
-  page-number(name),
-))
+#let page-reference(name, style, form: "short_reference") = style.words.at(form).split("{number}").join(page-of(name))
+// The number is placed, so that nothing moves when it is known.
+#let leader(name, words) = link(label(name), block(width: 100%, inset: (right: 1.7em), {
+  par(hanging-indent: 0.8em, words + box(width: 1fr, outset: (left: -0.4em), stroke: (bottom: dots)))
+  place(bottom + right, dx: 1.7em, page-of(name))
+}))
 
 #let small-head(words, style) = text(size: 7pt, weight: 700, tracking: 0.06em, fill: style.dark, user-text(upper(words)))
 

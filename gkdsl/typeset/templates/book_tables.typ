@@ -40,7 +40,7 @@
   banner(part, style)
   for section in part.sections {
     v(8mm, weak: true)
-    require-space(if section.type == "PartsTable" { 35mm } else { 45mm })
+    require-space(35mm)
     section-head(section, style)
     if section.type == "PartsTable" { parts-table(section, style) } else {
       let notes = section.notes.map(one => note(one, column-width(style.width, 2), style, size: 8.3pt))

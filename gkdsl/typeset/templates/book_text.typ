@@ -23,7 +23,7 @@
 
 #let linked(run, words, style) = {
   if run.web != "" { link(run.web, text(fill: style.dark, underline(stroke: 0.3pt, offset: 1.5pt, words))) }
-  else if run.anchor != "" { link(label(run.anchor), text(fill: style.dark)[#words (page~#page-of(run.anchor))]) }
+  else if run.anchor != "" { link(label(run.anchor), text(fill: style.dark)[#words #page-reference(run.anchor, style, form: "reference")]) }
   else { words }
   if run.footnote != "" { footnote(user-text(run.footnote, long: 60)) }
 }

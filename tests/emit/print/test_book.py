@@ -108,6 +108,42 @@ def test_a_book_needs_no_settings(desk):
     assert followed > 40
 
 
+def test_a_common_rule_is_printed_once_and_each_unit_gives_its_page(desk):
+    source = record('perk skis "Skis"', points=2, effect='"It slides."')
+    source += "".join(tank(f"t{n}", perks="skis") for n in range(2))
+    source += "".join(f"gun g{n} extends pak_38\n" for n in range(3))
+    texts = book(desk, source + tank("odd", perks="manipulator_arm(damage: 4)"))
+    for name, words, units in [("Skis", "It slides.", 2), ("Crew", "Attack its crew as a", 3)]:
+        [page] = [n for n, text in enumerate(texts, 1) for _ in range(text.count(words))]
+        found = [link for one in pages(BOOK) for link in links(one)]
+        assert found.count((f"{name} {page}", page)) >= units
+    assert "Manipulator Arm." in " ".join(texts[: page - 1])
+
+
+@pytest.mark.slow
+def test_rules_of_one_name_are_not_confused(desk):
+    guns = "".join(record(f'weapon w{n} "Gun" extends lahti', notes=f'"Note {n}."') for n in (1, 2))
+    tanks = "".join(tank(f"t{n}", weapons=f"w{1 + n // 3}(arc: F, ammo: 9)") for n in range(4))
+    whole = " ".join(book(desk, CLUB + guns + tanks))
+    assert (whole.count("Gun. Note 1."), whole.count("Gun. Note 2.")) == (0, 1)
+    assert whole.count("Note 1.") == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("drawn", [True, False])
+def test_silhouettes_are_on_the_cover_and_open_a_nation(desk, drawn):
+    desk.write("gkdsl.yaml", f"print: {{silhouettes: {str(drawn).lower()}}}")
+    cover, _, opening, *_ = book(desk, "".join(tank(f"t{n}", year=1941) for n in range(8)))
+    assert ("Overkill" in cover) != drawn
+    assert len(re.findall(r"1941 · \S+ TV · p\.\s\d", opening)) == 8 * drawn
+
+
+@pytest.mark.slow
+def test_an_army_list_takes_only_the_room_that_it_needs(desk):
+    source = "".join(record(f"force f{n}", units="t26") for n in range(5))
+    assert book(desk, source)[2].count("THREAT VALUE") >= 3
+
+
 @pytest.mark.slow
 def test_settings_give_the_cover_and_the_order(desk):
     desk.write("cover.jpg", photo(4000, 3000))

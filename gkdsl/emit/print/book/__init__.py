@@ -6,24 +6,34 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gkdsl.emit.job import Job
-from gkdsl.emit.print.book import tables
 from gkdsl.emit.print.book.chapters import ChapterPart, Chapters
-from gkdsl.emit.print.book.nations import KindSection, NationPart, nation_parts
+from gkdsl.emit.print.book.nations import PARADE, KindSection, NationPart, nation_parts
 from gkdsl.emit.print.book.plan import BookPlan, anchor
+from gkdsl.emit.print.book.rules import Rules, RulesSection
+from gkdsl.emit.print.book.tables import PartsTable, parts_tables
+from gkdsl.model.language import _, current, named, pgettext
 from gkdsl.model.layout import PAPER_SIZES
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import alphabetical, listed, titled
+from gkdsl.model.wording import alphabetical, listed
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.fonts import families
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, typesetter
 
-_Part = ChapterPart | NationPart | tables.TablesPart
 # The contents name every unit if they then have no more lines than this.
 _MAX_CONTENTS_LINES = 70
 _COLOR = "#39434d"
 _CARDS_ON_THE_COVER = 3
+
+
+class TablesPart(NamedTuple):
+    anchor: str
+    title: str
+    sections: list[RulesSection | PartsTable]
+
+
+_Part = ChapterPart | NationPart | TablesPart
 
 
 class _Line(NamedTuple):
@@ -47,17 +57,22 @@ def emit(job: Job) -> dict[str, bytes]:
     printed = [(getattr(book, key), at) for key, at in book.setting_spans.items()]
     job.check_glyphs([*printed, (job.project, "")])
     with typesetter(job.layout.fonts) as setter, setter.saving_memory():
-        cards, chapters = _card_pages(plan, setter), Chapters(plan, setter)
-        parts: list[_Part] = [*chapters.front, *nation_parts(plan, cards, setter)]
-        if sections := list(tables.sections(plan)):
-            parts.append(tables.TablesPart(sections))
+        shown, tables = _on_the_cover(plan), parts_tables(plan)
+        cards, rules = _card_pages(plan, shown[:_CARDS_ON_THE_COVER], setter), Rules(plan, tables)
+        chapters = Chapters(plan, setter)
+        parts: list[_Part] = [*chapters.front, *nation_parts(plan, cards, rules, setter)]
+        sections: list[RulesSection | PartsTable] = [*rules.sections(), *tables]
+        if sections:
+            parts.append(TablesPart("tables", _("Rules and tables"), sections))
         parts += chapters.back
         data = {
-            **_cover(plan, cards, setter),
+            **_cover(plan, shown, cards, setter),
             "paper": PAPER_SIZES[job.layout.paper],
             "card": job.layout.card,
             "ink": job.layout.theme == "ink",
             "fonts": families(job.layout.fonts),
+            "language": current().code,
+            "words": _words(),
             "parts": parts,
             "contents": _contents(parts),
             "index": list(_index(plan, parts)),
@@ -69,46 +84,58 @@ def emit(job: Job) -> dict[str, bytes]:
     return {f"{job.game.id}-book.pdf": pdf}
 
 
-def _card_pages(plan: BookPlan, setter: Typesetter) -> dict[Key, list[PdfPage]]:
-    """The fronts of each unit's cards."""
-    faces = [card_sides.face(card, setter) for cards in plan.cards.values() for card in cards]
-    done = plan.job.progress_of("Laying out cards", len(faces))
-    fronts = iter(card_sides.as_pdf_pages(faces, plan.job.layout, setter, done))
+def _words() -> dict[str, str]:
+    """The templates' own words. They fill in a page's number themselves."""
     return {
-        key: [page for _ in cards for page in next(fronts)] for key, cards in plan.cards.items()
+        "contents": _("Contents"),
+        "index": _("Index"),
+        "year": _("Year"),
+        "page": pgettext("heading", "Page"),
+        "short_reference": _("p.\u00a0{number}"),
+        "reference": _("(page\u00a0{number})"),
     }
 
 
-def _cover(plan: BookPlan, cards: Mapping[Key, list[PdfPage]], setter: Typesetter) -> TemplateData:
+def _on_the_cover(plan: BookPlan) -> list[Unit]:
+    """The best unit of each nation, and then the next best."""
+    ranked = [pair for group in plan.nations for pair in enumerate(plan.best_first(group.units))]
+    return [unit for _rank, unit in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _card_pages(plan: BookPlan, shown: list[Unit], setter: Typesetter) -> dict[Key, list[PdfPage]]:
+    """The fronts of the cards that the book shows."""
+    as_text = plan.as_text - {unit.record.key for unit in shown}
+    wanted = {key: cards for key, cards in plan.cards.items() if key not in as_text}
+    faces = [card_sides.face(card, setter) for cards in wanted.values() for card in cards]
+    done = plan.job.progress_of("Laying out cards", len(faces))
+    fronts = iter(card_sides.as_pdf_pages(faces, plan.job.layout, setter, done))
+    return {key: [page for _card in own for page in next(fronts)] for key, own in wanted.items()}
+
+
+def _cover(
+    plan: BookPlan, shown: list[Unit], cards: Mapping[Key, list[PdfPage]], setter: Typesetter
+) -> TemplateData:
     job, book, game = plan.job, plan.manuscript, plan.job.game
     nations = [group for group in plan.nations if group.nation and group.units]
     title = book.title or job.project or game.title
-    default_subtitle = "A supplement" if title == game.title else f"A supplement for {game.title}"
+    default_subtitle = _("A supplement for {game}", game=game.title)
+    if title == game.title:
+        default_subtitle = _("A supplement")
     width, height = PAPER_SIZES[job.layout.paper]
     picture = job.pictures.for_print(book.cover, width * height) if book.cover else b""
-
-    def appeal(unit: Unit) -> tuple[int, bool, int]:
-        return -list(job.kinds).index(unit.kind), not unit.unknown, unit.first_year or 0
-
-    # The best card of each nation, and then the next best.
-    ranked = [
-        (rank, unit.record.key)
-        for group in plan.nations
-        for rank, unit in enumerate(sorted(group.units, key=appeal, reverse=True))
-    ]
-    shown = sorted(ranked, key=lambda pair: pair[0])[:_CARDS_ON_THE_COVER]
     return {
         "title": title,
         "subtitle": book.subtitle or default_subtitle,
         "author": book.author,
         "game": game.title,
-        "credit": game.credit,
-        "revision": job.revision,
+        "credit": _(game.credit),
+        "revision": _("Revision {revision}", revision=job.revision),
         "color": nations[0].color if len(nations) == 1 else _COLOR,
         "stripes": [group.color for group in nations],
-        "nations": listed(group.title for group in nations) if len(nations) < 13 else "",
+        "nations": listed((one.title for one in nations), _("and")) if len(nations) < 13 else "",
         "cover": setter.add_picture(picture),
-        "fan": [cards[key][0] for _, key in reversed(shown)],
+        "parade": [*dict.fromkeys(filter(None, map(plan.silhouette, shown)))][:PARADE],
+        "fan": [cards[unit.record.key][0] for unit in reversed(shown[:_CARDS_ON_THE_COVER])],
     }
 
 
@@ -131,12 +158,12 @@ def _index(plan: BookPlan, parts: Sequence[_Part]) -> Iterator[_Line]:
     names_in_kind = Counter((unit.name, unit.kind) for unit in plan.units)
     lines = []
     for unit in plan.units:
-        note = titled(unit.kind).lower() if names[unit.name] > 1 else ""
+        note = plan.plural(unit.kind) if names[unit.name] > 1 else ""
         if names_in_kind[unit.name, unit.kind] > 1 and unit.nations:
             note = plan.job.nation_names(unit)[0]
-        lines.append(_Line(anchor(unit.record.key), unit.name, note=note))
+        lines.append(_Line(anchor(unit.record.key), named(unit.name), note=note))
     for part in parts:
-        if not isinstance(part, tables.TablesPart):
+        if not isinstance(part, TablesPart):
             lines.append(_Line(part.anchor, part.title))
         if isinstance(part, ChapterPart):
             lines += [_Line(section.anchor, section.title) for section in part.sections]

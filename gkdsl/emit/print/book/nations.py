@@ -5,17 +5,18 @@ below it, one box to a row.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice, zip_longest
 from math import ceil
 from typing import NamedTuple
 
-from gkdsl.emit.print.book.plan import PICTURE_AREA, BookPlan, NationGroup, anchor, paragraphs
+from gkdsl.emit.print.book.plan import PICTURE_AREA, BookPlan, anchor, paragraphs
+from gkdsl.emit.print.book.rules import BookNote, Rules
 from gkdsl.model.armies import Branch
-from gkdsl.model.card import NO_RULES, Block, Prose
+from gkdsl.model.card import Card
+from gkdsl.model.language import _, named
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted, titled
 from gkdsl.resolve.records import references
 from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.typesetter import Typesetter
@@ -23,10 +24,12 @@ from gkdsl.typeset.typesetter import Typesetter
 # A formation of more boxes than this is a link to its own chart, or else is drawn only once.
 _LARGE = 10
 _MAX_COMPARED = 500
-COMMON_RULES = "common-rules"  # an anchor
 # A nation with fewer units than this needs no overview of them.
 _FEW_UNITS = 4
 _MAX_LINKS = 12
+PARADE = 6  # the silhouettes that stand for a book or a nation
+# A nation with this many silhouettes starts a page, which its recognition chart is sized to fill.
+_MANY_SILHOUETTES = 8
 
 
 class OrgBox(NamedTuple):
@@ -41,6 +44,7 @@ class OrgBox(NamedTuple):
 
 
 class OrgChart(NamedTuple):
+    title: str
     root: OrgBox
     across: int
     depth: int
@@ -61,14 +65,15 @@ def org_chart(plan: BookPlan, unit: Unit) -> OrgChart | None:
     # Five make bands of three and two, and not of four and one.
     across = ceil(len(trees) / ceil(len(trees) / max_across))
     bands = [list(zip_longest(*trees[n : n + across])) for n in range(0, len(trees), across)]
-    return OrgChart(_box(plan, root, ())._replace(anchor="", is_open=True), across, depth, bands)
+    top = _box(plan, root, ())._replace(anchor="", is_open=True)
+    return OrgChart(_("TO&E: {name}", name=top.title), top, across, depth, bands)
 
 
 def _box(plan: BookPlan, branch: Branch, rails: tuple[bool, ...]) -> OrgBox:
-    cost = f"{branch.cost} {plan.job.game.points or ''}".strip() if branch.cost else ""
+    cost = f"{branch.cost} {_(plan.job.game.points or '')}".strip() if branch.cost else ""
     link = anchor(branch.key) if branch.key and branch.key in plan.keys else ""
     is_formation = bool(branch.branches)
-    return OrgBox(branch.name, branch.times, cost, branch.remarks, link, is_formation, rails)
+    return OrgBox(named(branch.name), branch.times, cost, branch.remarks, link, is_formation, rails)
 
 
 def _tree(
@@ -79,7 +84,7 @@ def _tree(
     if len(outline) > _LARGE and own_chart and _outline(own_chart) == outline:
         yield box
     elif len(outline) > _LARGE and outline in drawn:
-        yield box._replace(remarks=", ".join(filter(None, [branch.remarks, "as drawn before"])))
+        yield box._replace(remarks=", ".join(filter(None, [branch.remarks, _("as drawn before")])))
     else:
         drawn.add(outline)
         yield box._replace(is_open=bool(children))
@@ -98,24 +103,14 @@ def _outline(formation: Branch) -> tuple[object, ...]:
     return formation.key, *islice(lines(formation, 0), _MAX_COMPARED)
 
 
-class BookNote(NamedTuple):
-    """A paragraph, a link or a card's block. A column can end after any."""
-
-    head: str = ""
-    label: str = ""
-    words: str = ""
-    anchor: str = ""
-    block: Block | None = None
-
-
 class BookEntry(NamedTuple):
     anchor: str
     title: str
     picture: str
     lore: list[str]
     cards: list[PdfPage]
+    figures: list[Card]  # set as text, if it has no `cards`
     notes: list[BookNote]
-    short_notes: list[BookNote] | None  # for a crowded page
     chart: OrgChart | None
 
 
@@ -131,6 +126,7 @@ class OverviewRow(NamedTuple):
     title: str
     year: str
     cost: str
+    silhouette: str
 
 
 class NationPart(NamedTuple):
@@ -141,23 +137,33 @@ class NationPart(NamedTuple):
     summary: str
     lore: list[str]
     points: str
-    overview: list[OverviewRow]
+    recognition: list[OverviewRow]
+    overview: list[OverviewRow]  # of the units that have no silhouette
     sections: list[KindSection]
+    tailpiece: list[str]  # silhouettes, for what is left of its last page
 
 
 def nation_parts(
-    plan: BookPlan, cards: Mapping[Key, list[PdfPage]], setter: Typesetter
+    plan: BookPlan, cards: Mapping[Key, list[PdfPage]], rules: Rules, setter: Typesetter
 ) -> Iterator[NationPart]:
     related = _related(plan)
 
     def entry(unit: Unit) -> BookEntry:
         key = unit.record.key
         picture = plan.job.picture(unit, PICTURE_AREA) if key in plan.pictured else b""
-        notes = [*_backs(key, plan), *_links("See also", related[key])]
-        notes += _links("Fielded in", plan.fielded_in[key])
-        lore, short, chart = paragraphs(unit.lore), _shortened(notes, plan), org_chart(plan, unit)
-        file = setter.add_picture(picture)
-        return BookEntry(anchor(key), unit.name, file, lore, cards[key], notes, short, chart)
+        notes = [*rules.beside(key), *_links(_("See also"), related[key])]
+        notes += _links(_("Fielded in"), plan.fielded_in[key])
+        as_text = plan.cards[key] if key in plan.as_text else []
+        return BookEntry(
+            anchor=anchor(key),
+            title=named(unit.name),
+            picture=setter.add_picture(picture),
+            lore=paragraphs(unit.lore),
+            cards=[] if as_text else cards[key],
+            figures=[card._replace(back=(), silhouette="") for card in as_text],
+            notes=notes,
+            chart=org_chart(plan, unit),
+        )
 
     def section(kind: str, units: list[Unit]) -> KindSection:
         first = anchor(units[0].record.key)
@@ -165,29 +171,32 @@ def nation_parts(
 
     for group in plan.nations:
         nation, kinds = group.nation, plan.by_kind(group.units)
-        is_large = len(group.units) >= _FEW_UNITS
+        units = [*group.units, *group.guests]
+        units = units if group.guests or len(units) >= _FEW_UNITS else []
+        drawn = [unit for unit in units if plan.silhouette(unit)]
+        is_pictured = any(unit.record.key in plan.pictured for unit in group.units)
         yield NationPart(
             anchor=anchor(nation.record.key) if nation else "any-nation",
             title=group.title,
             color=group.color,
-            starts_page=is_large or any(unit.record.key in plan.pictured for unit in group.units),
-            summary=" · ".join(
-                counted(len(units), titled(kind).lower(), plan.plural(kind).lower())
-                for kind, units in kinds.items()
-            ),
+            starts_page=len(drawn) >= _MANY_SILHOUETTES or is_pictured,
+            summary=" · ".join(f"{plan.plural(kind)} ({len(own)})" for kind, own in kinds.items()),
             lore=paragraphs(nation.lore) + paragraphs(nation.notes) if nation else [],
-            points=plan.job.game.points or "",
-            overview=list(_overview(group, plan)) if group.guests or is_large else [],
-            sections=[section(kind, units) for kind, units in kinds.items()],
+            points=_(plan.job.game.points or ""),
+            recognition=list(_overview(drawn, plan)),
+            overview=list(_overview([unit for unit in units if not plan.silhouette(unit)], plan)),
+            sections=[section(kind, own) for kind, own in kinds.items()],
+            tailpiece=[*dict.fromkeys(map(plan.silhouette, plan.best_first(drawn)))][:PARADE],
         )
 
 
-def _overview(group: NationGroup, plan: BookPlan) -> Iterator[OverviewRow]:
-    for kind, units in plan.by_kind([*group.units, *group.guests]).items():
-        for number, unit in enumerate(units):
+def _overview(units: list[Unit], plan: BookPlan) -> Iterator[OverviewRow]:
+    for kind, alike in plan.by_kind(units).items():
+        for number, unit in enumerate(alike):
             key, head = unit.record.key, "" if number else plan.plural(kind)
             cost = badge.value if unit.cost and (badge := plan.cards[key][0].badge) else ""
-            yield OverviewRow(head, anchor(key), unit.name, str(unit.first_year or ""), cost)
+            year, drawing = str(unit.first_year or ""), plan.silhouette(unit)
+            yield OverviewRow(head, anchor(key), named(unit.name), year, cost, drawing)
 
 
 def _related(plan: BookPlan) -> defaultdict[Key, list[Unit]]:
@@ -204,34 +213,8 @@ def _related(plan: BookPlan) -> defaultdict[Key, list[Unit]]:
     return related
 
 
-def _backs(key: Key, plan: BookPlan) -> Iterator[BookNote]:
-    backs = {repr(card.back): list(card.back) for card in plan.cards[key]}
-    for back in backs.values():
-        if back not in plan.common_backs:
-            yield from as_notes([block for block in back if block != Prose([NO_RULES])])
-
-
-def as_notes(blocks: Sequence[Block]) -> Iterator[BookNote]:
-    for block in blocks:
-        if isinstance(block, Prose):
-            for number, rule in enumerate(block.paragraphs):
-                yield BookNote("" if number else block.title, rule.label, rule.value)
-        else:
-            yield BookNote(block=block)
-
-
-def _shortened(notes: list[BookNote], plan: BookPlan) -> list[BookNote] | None:
-    """The same notes, with a link in place of the rules that many cards have."""
-    rules = {(rule.label, rule.value) for rule in plan.common_rules}
-    common = [note for note in notes if (note.label, note.words) in rules]
-    if not common:
-        return None
-    names = ", ".join(note.label.removesuffix(".") for note in common)
-    return [BookNote(words=names, anchor=COMMON_RULES), *(n for n in notes if n not in common)]
-
-
 def _links(head: str, units: list[Unit]) -> Iterator[BookNote]:
     for number, unit in enumerate(units[:_MAX_LINKS]):
-        yield BookNote("" if number else head, words=unit.name, anchor=anchor(unit.record.key))
+        yield BookNote("" if number else head, words=named(unit.name), link=anchor(unit.record.key))
     if more := units[_MAX_LINKS:]:
-        yield BookNote(words=f"and {len(more)} more")
+        yield BookNote(words=_("and {count} more", count=len(more)))

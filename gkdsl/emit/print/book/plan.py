@@ -1,14 +1,15 @@
 """Which records a book has, under which nation, and in what order."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
 from gkdsl.emit.job import Job
 from gkdsl.model.armies import Branch
-from gkdsl.model.card import Block, Card, Grid, Prose, Stat
+from gkdsl.model.card import Card, Tracks
+from gkdsl.model.language import _, named
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
 from gkdsl.model.wording import alphabetical, quoted, titled
@@ -16,8 +17,6 @@ from gkdsl.resolve.records import references
 
 # In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
 PICTURE_AREA = 127 * 100
-# A rule that this many cards explain is listed once more, for entries that have no room for it.
-_COMMON = 4
 
 
 class NationGroup(NamedTuple):
@@ -27,7 +26,7 @@ class NationGroup(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.nation.name if self.nation else "All nations"
+        return named(self.nation.name) if self.nation else _("All nations")
 
     @property
     def color(self) -> str:
@@ -40,7 +39,7 @@ def anchor(key: Key) -> str:
 
 
 def paragraphs(text: str | None) -> list[str]:
-    return [part.strip() for part in re.split(r"\n\s*\n", text or "") if part.strip()]
+    return [part.strip() for part in re.split(r"\n\s*\n", _(text or "")) if part.strip()]
 
 
 def _distinct(cards: Iterable[Card]) -> list[Card]:
@@ -51,23 +50,10 @@ def _distinct(cards: Iterable[Card]) -> list[Card]:
     return list(found.values())
 
 
-def _common_backs(backs: Iterable[list[Block]]) -> list[list[Block]]:
-    """The backs with a chart of the rules that several cards have. Each is printed once."""
-    charts = [back for back in backs if any(isinstance(block, Grid) for block in back)]
-    counts = Counter(map(repr, charts))
-    return list({repr(back): back for back in charts if counts[repr(back)] > 1}.values())
-
-
-def _common_rules(backs: Iterable[list[Block]]) -> set[Stat]:
-    prose = (block for back in backs for block in back if isinstance(block, Prose))
-    counts = Counter(rule for block in prose if not block.title for rule in block.paragraphs)
-    return {rule for rule, count in counts.items() if rule.label and count >= _COMMON}
-
-
 class BookPlan:
     def __init__(self, job: Job) -> None:
         self.job, self.manuscript = job, job.read_manuscript()
-        self._order = {id_: n for n, (id_, _) in reversed(list(enumerate(self.manuscript.order)))}
+        self._order = {id_: n for n, (id_, _at) in reversed(list(enumerate(self.manuscript.order)))}
         self.charts: dict[Key, Branch] = {}
         self.fielded_in: defaultdict[Key, list[Unit]] = defaultdict(list)
         units = sorted(self._chosen_units(), key=self._sort_key)
@@ -86,19 +72,38 @@ class BookPlan:
         self.units = [*(unit for group in self.nations for unit in group.units), *self.in_tables]
         printed = [*self.units, *(group.nation for group in self.nations if group.nation)]
         self.keys = {unit.record.key for unit in printed}
-        backs = [list(card.back) for cards in self.cards.values() for card in cards]
-        self.common_backs = _common_backs(backs)
-        self.common_rules = _common_rules(back for back in backs if back not in self.common_backs)
+        self.as_text = set(self._set_as_text(with_cards))
         self._check(printed)
 
     def plural(self, kind: str) -> str:
-        return titled(self.job.catalog.kind(kind).plural)
+        return _(titled(self.job.catalog.kind(kind).plural))
+
+    def silhouette(self, unit: Unit) -> str:
+        if not self.job.layout.silhouettes or unit.record.key in self.charts:
+            return ""
+        return self.cards[unit.record.key][0].silhouette
+
+    def best_first(self, units: Iterable[Unit]) -> list[Unit]:
+        """In the order in which they would be chosen to stand for the rest."""
+        kinds = list(self.job.kinds)
+        return sorted(
+            units, key=lambda u: (kinds.index(u.kind), bool(u.unknown), -(u.first_year or 0))
+        )
 
     def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
         found: dict[str, list[Unit]] = {kind: [] for kind in self.job.kinds}
         for unit in units:
             found[unit.kind].append(unit)
         return {kind: alike for kind, alike in found.items() if alike}
+
+    def _set_as_text(self, units: list[Unit]) -> Iterator[Key]:
+        """Army lists, and kinds with little to tick. Nobody plays from their half-empty cards."""
+        for alike in self.by_kind(units).values():
+            cards = {unit.record.key: self.cards[unit.record.key] for unit in alike}
+            ticked = [any(isinstance(b, Tracks) for b in own[0].blocks) for own in cards.values()]
+            for key, own in cards.items():
+                if (key in self.charts or 2 * sum(ticked) < len(ticked)) and not own[0].image:
+                    yield key
 
     def _cards_of(self, unit: Unit) -> list[Card]:
         """A unit's cards, without its picture."""
@@ -134,7 +139,7 @@ class BookPlan:
 
     def _sort_key(self, unit: Unit) -> tuple[int, int, list[str], str]:
         year = (unit.first_year or 9999) if self._cards_of(unit) else 0
-        return self._place_in_order(unit), year, alphabetical(unit.name), unit.id
+        return self._place_in_order(unit), year, alphabetical(named(unit.name)), unit.id
 
     def _nations(self, units: list[Unit]) -> list[NationGroup]:
         groups: dict[str | None, NationGroup] = {}
