@@ -7,7 +7,8 @@
 
 #let data = json("data.json")
 #let (width, height) = data.paper.map(side => side * 1mm)
-#let margin = (inside: 17mm, outside: 13mm, top: 20mm, bottom: 17mm)
+// Letter then holds three index cards and a heading.
+#let margin = (inside: 17mm, outside: 13mm, top: 17mm, bottom: 14mm)
 #let area = (width: width - margin.inside - margin.outside, height: height - margin.top - margin.bottom)
 // Only a card that is too large for the page is scaled.
 #let card = {
@@ -97,7 +98,7 @@
   if calc.odd(here().page()) { align(right, sides.rev().join(h(3mm))) } else { sides.join(h(3mm)) }
 }
 
-#set page(width: width, height: height, margin: margin, header: running-head, header-ascent: 5mm, footer: running-foot, footer-descent: 6mm)
+#set page(width: width, height: height, margin: margin, header: running-head, header-ascent: 3.5mm, footer: running-foot, footer-descent: 4.5mm)
 
 #banner((anchor: "contents", title: data.words.contents), style)
 #{
