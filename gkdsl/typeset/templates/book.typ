@@ -18,7 +18,7 @@
 }
 #let text-width = calc.max(127mm, calc.min(area.width - 59mm, 170mm))
 #let style-of(color) = palette(if color == none { data.color } else { color }, data.ink) + area + (
-  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts, words: data.words,
+  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts, phrases: data.phrases,
 )
 #let style = style-of(none)
 
@@ -100,9 +100,9 @@
 
 #set page(width: width, height: height, margin: margin, header: running-head, header-ascent: 3.5mm, footer: running-foot, footer-descent: 4.5mm)
 
-#banner((anchor: "contents", title: data.words.contents), style)
+#banner((anchor: "contents", title: data.phrases.contents), style)
 #{
-  let all-lines = data.contents + (((anchor: "index", title: data.words.index, level: 1, color: none),),)
+  let all-lines = data.contents + (((anchor: "index", title: data.phrases.index, level: 1, color: none),),)
   let short = all-lines.flatten().len() <= 36
   let line(one) = block(width: 100%, breakable: false, sticky: one.level == 1, inset: (top: (4.6mm, 2.1mm, 1.8mm).at(one.level - 1), left: (one.level - 1) * 3.5mm), {
     set text(size: (11.5pt, 9.5pt, 9pt).at(one.level - 1), weight: (700, 500, 400).at(one.level - 1))
@@ -135,7 +135,7 @@
   }))
   v(10mm, weak: true)
   require-space(calc.min(area.height * 0.33, 36mm + lines.len() * 2.6mm))
-  banner((anchor: "index", title: data.words.index), style)
+  banner((anchor: "index", title: data.phrases.index), style)
   v(-3mm)
   balanced-columns(lines, 3, area.width, area.height - 45mm)
 }

@@ -33,7 +33,7 @@
 #let running-head-entry(level, title, style) = place([#metadata((level: level, title: title, color: style.dark))<running>])
 
 #let page-of(name) = context str(locate(label(name)).page())
-#let page-reference(name, style, form: "short_reference") = style.words.at(form).split("{number}").join(page-of(name))
+#let page-reference(name, style, form: "short_reference") = style.phrases.at(form).split("{number}").join(page-of(name))
 // The number is placed, so that nothing moves when it is known.
 #let leader(name, words) = link(label(name), block(width: 100%, inset: (right: 1.7em), {
   par(hanging-indent: 0.8em, words + box(width: 1fr, outset: (left: -0.4em), stroke: (bottom: dots)))

@@ -4,6 +4,7 @@
 #import "/book_org_chart.typ": chart
 #import "/book_silhouettes.typ": recognition-chart
 #import "/blocks.typ": draw
+#import "/drawings.typ": emblem
 
 #let note(one, width, style, size: 7.6pt) = block(width: 100%, breakable: one.link == "" and one.words.len() > 300, inset: (top: if one.link == "" { 1.7mm } else { 1.3mm }), {
   set text(size: size)
@@ -27,12 +28,14 @@
 }
 
 // What a card says, in no more room than it needs.
-#let figures(card, width, style) = {
+#let figures(card, name, width, style) = {
   let size = 8.3pt
   set text(size: size)
+  let names = (card.title, card.label).filter(words => words not in ("", name)).map(words => strong(user-text(words)))
+  let badge = if card.badge != none { user-text(card.badge.label) + " " + text(size: 11pt, weight: 800, user-text(card.badge.value)) }
+  if card.emblem != "" { badge += h(0.2em) + emblem(card.emblem, 8pt, style.on-band) }
   block(width: width, sticky: true, breakable: false, inset: (x: 2mm, y: 2mm), fill: style.band, stroke: (bottom: 1pt + if style.ink { style.dark } else { gold }), text(fill: style.on-band, grid(
-    columns: (1fr, auto), align: horizon, user-text(card.subtitle),
-    if card.badge != none { user-text(card.badge.label) + " " + text(size: 11pt, weight: 800, user-text(card.badge.value)) },
+    columns: (1fr, auto), align: horizon, (..names, user-text(card.subtitle)).join(" · "), badge,
   )))
   for one in card.blocks { block(width: width, above: 2mm, draw(one, style + (font-size: size, width: width))) }
   block(width: width, above: 2mm, text(size: 6.5pt, fill: style.faint, user-text(card.footer)))
@@ -42,7 +45,7 @@
 // `taken` is how much of its page is known to be used.
 #let entry(one, style, head: none, taken: 0mm) = context {
   let (wide, tall) = if one.figures == () { style.card } else { (style.text-width, 45mm) }
-  let as-text = one.figures.map(card => figures(card, wide, style))
+  let as-text = one.figures.map(card => figures(card, one.title, wide, style))
   let side = style.width - wide - gutter
   // Beside a small card there is room for the lore too, and beside a large one for nothing.
   let (is-roomy, has-side) = (side > 75mm, side > 38mm)
@@ -120,8 +123,8 @@
   let row(..cells) = grid(columns: (1fr, 9mm, 11mm, 9mm), ..cells)
   let lines = part.overview.map(one => block(width: 100%, breakable: false, {
     if one.head != "" {
-      let years = if part.overview.any(one => one.year != "") { style.words.year }
-      block(width: 100%, inset: (top: 3mm, bottom: 1.2mm), stroke: (bottom: 0.7pt + style.dark), text(size: 7pt, fill: style.faint, row(small-head(one.head, style), ..columns(years, part.points, style.words.page))))
+      let years = if part.overview.any(one => one.year != "") { style.phrases.year }
+      block(width: 100%, inset: (top: 3mm, bottom: 1.2mm), stroke: (bottom: 0.7pt + style.dark), text(size: 7pt, fill: style.faint, row(small-head(one.head, style), ..columns(years, part.points, style.phrases.page))))
     }
     block(width: 100%, inset: (y: 1.1mm), stroke: (bottom: 0.25pt + style.rule), link(label(one.anchor), row(
       user-text(one.title), ..columns(one.year, text(weight: 600, user-text(one.cost)), page-of(one.anchor)),

@@ -209,8 +209,8 @@ def test_a_chart_is_on_the_page_of_its_card(desk):
 
 
 def test_no_row_of_a_table_is_alone_on_a_page(desk):
-    perks = "".join(record(f"perk p{n}", effect='"Works."') for n in range(45))
-    assert [text.count("Works.") for text in book(desk, perks)[2:4]] == [42, 3]
+    perks = "".join(record(f"perk p{n}", effect='"Works."') for n in range(46))
+    assert [text.count("Works.") for text in book(desk, perks)[2:4]] == [43, 3]
 
 
 @pytest.mark.parametrize(
@@ -235,6 +235,13 @@ def test_the_other_games_have_charts_too(desk, game, army, words):
     whole = " ".join(pdf_text(f"build/{game}-book.pdf")[1:])
     assert re.search(rf"TO&E: OURS Ours .*\d × {words}", whole)
     assert whole.count("Fire and move") < 2  # like cards are shown once
+
+
+@pytest.mark.slow
+def test_each_card_of_an_army_list_keeps_its_name(desk):
+    army = 'platoon a "Ours" { nation: usa\n sections: us_squad }'
+    desk.build(f"game blood_sweat_tears\n{army}", "--format", "book")
+    assert re.search("Rifle Squad · .*Section", pdf_text("build/blood_sweat_tears-book.pdf")[2])
 
 
 @pytest.mark.slow

@@ -11,11 +11,11 @@ from gkdsl.emit.print.book.nations import PARADE, KindSection, NationPart, natio
 from gkdsl.emit.print.book.plan import BookPlan, anchor
 from gkdsl.emit.print.book.rules import Rules, RulesSection
 from gkdsl.emit.print.book.tables import PartsTable, parts_tables
-from gkdsl.model.language import _, current, named, pgettext
+from gkdsl.model.language import _, current, joined, named, pgettext
 from gkdsl.model.layout import PAPER_SIZES
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import alphabetical, listed
+from gkdsl.model.wording import alphabetical
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.fonts import families
@@ -72,7 +72,7 @@ def emit(job: Job) -> dict[str, bytes]:
             "ink": job.layout.theme == "ink",
             "fonts": families(job.layout.fonts),
             "language": current().code,
-            "words": _words(),
+            "phrases": _phrases(),
             "parts": parts,
             "contents": _contents(parts),
             "index": list(_index(plan, parts)),
@@ -84,7 +84,7 @@ def emit(job: Job) -> dict[str, bytes]:
     return {f"{job.game.id}-book.pdf": pdf}
 
 
-def _words() -> dict[str, str]:
+def _phrases() -> dict[str, str]:
     """The templates' own words. They fill in a page's number themselves."""
     return {
         "contents": _("Contents"),
@@ -132,7 +132,7 @@ def _cover(
         "revision": _("Revision {revision}", revision=job.revision),
         "color": nations[0].color if len(nations) == 1 else _COLOR,
         "stripes": [group.color for group in nations],
-        "nations": listed((one.title for one in nations), _("and")) if len(nations) < 13 else "",
+        "nations": joined(group.title for group in nations) if len(nations) < 13 else "",
         "cover": setter.add_picture(picture),
         "parade": [*dict.fromkeys(filter(None, map(plan.silhouette, shown)))][:PARADE],
         "fan": [cards[unit.record.key][0] for unit in reversed(shown[:_CARDS_ON_THE_COVER])],
