@@ -67,22 +67,49 @@ class Prose(NamedTuple):
     title: str = ""
 
 
+class Gauge(NamedTuple):
+    """A figure that changes along a track: its value at each step, from no box crossed off.
+
+    It is printed in the boxes, so the first box that is left has the present figure.
+    """
+
+    label: str
+    values: Sequence[str]
+    key: str
+
+
 class Run(NamedTuple):
     """Some of a track's boxes, after a small caption."""
 
     label: str
     boxes: int
     marked: int = 0
-    place: int = 0  # what each box counts for, if it is one of a run for each decimal place
+    key: str = ""
+    gauges: Sequence[Gauge] = ()
+
+
+class Supply(NamedTuple):
+    """Ammunition. A card has as many of its boxes as fit, and then the number of rounds over."""
+
+    rounds: int | None
+    each: int = 1  # the rounds in a box
+    spent: int = 0
+    key: str = ""
 
 
 class Track(NamedTuple):
+    """Its `key`, and those of its parts, say what they count, as in `armor` or `out.comms`."""
+
     label: str
     boxes: int
     note: str = ""
     runs: Sequence[Run] = ()  # drawn after its own boxes
     marked: int = 0  # of its own boxes
     is_struck: bool = False  # a man in a roll who is dead
+    key: str = ""
+    gauges: Sequence[Gauge] = ()
+    lead: int = 0  # the steps that its gauges have before the first box, for a bonus
+    supply: Supply | None = None
 
 
 class Tracks(NamedTuple):
@@ -237,8 +264,10 @@ def texts(part: object) -> list[str]:
                 found.append(one)
             elif isinstance(one, Stat):
                 found.extend((one.label, one.value))
-            elif isinstance(one, Heading):
+            elif isinstance(one, (Heading, Run, Gauge)):
                 found.append(one.label)
+            elif isinstance(one, Track):
+                collect((one.label, one.note, one.runs, one.gauges))
             elif isinstance(one, (Card, Piece)) and one.silhouette:
                 collect(one._replace(silhouette=""))
             elif isinstance(one, Grid):

@@ -3,21 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, islice, pairwise
-from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
-from gkdsl.model.card import Arcs, Block, Card, Facts, Grid, Panels, Piece, Prose, Stat, Tracks
-from gkdsl.model.layout import CARD_SIZES, Layout
+from gkdsl.model.card import Card, Piece
+from gkdsl.model.layout import Layout
+from gkdsl.typeset.fitting import Fit, fits_of, heading_size
 from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
-# Font sizes in points, on an index card. Other cards have them in proportion.
-_BODY_SIZE, _HEADING_SIZE = 7.5, 7.6
-_MIN_USUAL_SIZE, _MIN_CROWDED_SIZE = 6.4, 6.0
-_SHRINK_FACTOR = 0.93
-# Each step of roominess makes a side's content about this much taller.
-_ROOMINESS_STEP, _MAX_ROOMINESS = 0.16, 3
-_MM_PER_POINT = 25.4 / 72
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 _BATCH = 24
 
@@ -49,20 +42,12 @@ class TileSheet(NamedTuple):
     fill: str  # the colour of an empty cell
 
 
-class _Fit(NamedTuple):
-    """How tightly a side is set."""
-
-    font_size: float
-    roominess: int = 0  # more space between lines, and larger boxes
-    compact: bool = False  # without the arcs' diagrams or the notes on tracks
-
-
 def face(part: Card | Piece, setter: Typesetter, back: bool = False) -> Face:
     if isinstance(part, Piece):
         return Face(part)
-    side = part._replace(
-        blocks=part.back if back else part.blocks, back=(), image=b"", silhouette=""
-    )
+    side = part._replace(blocks=part.back if back else part.blocks, back=(), image=b"")
+    if back or part.image:
+        side = side._replace(silhouette="")
     return Face(side, "" if back else setter.add_picture(part.image), back)
 
 
@@ -139,7 +124,7 @@ def _data(faces: Sequence[object], layout: Layout) -> dict[str, object]:
         "card": layout.card,
         "bleed": layout.bleed,
         **page_style(layout),
-        "heading_size": max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE),
+        "heading_size": heading_size(layout),
         "faces": faces,
         "sheet": None,
     }
@@ -172,84 +157,33 @@ def _batches(
         done(min(start + _BATCH, len(faces)))
 
 
+def _fitted(content: Tile, fit: Fit, first: int = 0, pages: int = 1) -> Tile:
+    return {**content, **as_json(fit), "type": "Card", "first": first, "pages": pages}
+
+
 def _fit_batch(
     faces: Sequence[Face], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
     contents = [as_json(one.part) | {"image": one.image, "is_back": one.is_back} for one in faces]
-    untried = {n: _fits(one, layout) for n, one in enumerate(faces) if isinstance(one.part, Card)}
-    best: dict[int, _Fit] = {}
+    untried = {
+        n: fits_of(one.part, bool(one.image), layout)
+        for n, one in enumerate(faces)
+        if isinstance(one.part, Card)
+    }
+    best: dict[int, Fit] = {}
     counts = [1] * len(faces)
     while untried:
         trial = {n: fits.pop(0) for n, fits in untried.items()}
-        tried = [contents[n] | fit._asdict() | {"first": 0, "pages": 1} for n, fit in trial.items()]
+        tried = [_fitted(contents[n], fit) for n, fit in trial.items()]
         ends = setter.pages_with_label("face-end", "faces", _data(tried, layout))
         for (n, fit), (before, end) in zip(trial.items(), pairwise([0, *ends]), strict=True):
-            # Smaller type is kept only if it saves a card.
-            if n not in best or end - before < counts[n]:
+            # Smaller type is kept only if it saves a card, and a silhouette only on one card.
+            if n not in best or end - before < counts[n] or best[n].silhouette:
                 best[n], counts[n] = fit, end - before
         untried = {n: fits for n, fits in untried.items() if counts[n] > 1 and fits}
     firsts = list(accumulate(counts, initial=1))
     for n, fit in best.items():
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
-        first = firsts[n] if counts[n] > 1 else 0
-        contents[n] |= fit._asdict() | {"first": first, "pages": counts[n]}
+        contents[n] = _fitted(contents[n], fit, firsts[n] if counts[n] > 1 else 0, counts[n])
     return _data(contents, layout), counts
-
-
-def _scale(layout: Layout) -> float:
-    (width, height), (usual_width, usual_height) = layout.card, CARD_SIZES["index"]
-    return min(2, width / usual_width, height / usual_height)
-
-
-def _fits(side: Face, layout: Layout) -> list[_Fit]:
-    """The ways to set a card's side, from the roomiest to the tightest."""
-    assert isinstance(side.part, Card)
-    size, blocks = round(max(_BODY_SIZE * _scale(layout), _MIN_USUAL_SIZE), 1), side.part.blocks
-    roomiest = 0 if side.image else _estimate_roominess(blocks, size, layout)
-    fits = [_Fit(size, roominess) for roominess in range(roomiest, -1, -1)]
-    while size > _MIN_CROWDED_SIZE:
-        size *= _SHRINK_FACTOR
-        size = round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE
-        fits.append(_Fit(size))
-    if side.image or any(isinstance(block, Arcs | Tracks) for block in blocks):
-        fits.append(_Fit(size, compact=True))
-    return fits
-
-
-def _estimate_roominess(blocks: Sequence[Block], font_size: float, layout: Layout) -> int:
-    """The most that a side probably has room for. Too high an estimate costs only time."""
-    em = font_size * _MM_PER_POINT
-    width, height = (layout.card[0] - 6) / em, (layout.card[1] - 8) / em - 3.2
-    used = 1 + sum(0.5 + estimate_height(block, width) for block in blocks)
-    return max(0, min(_MAX_ROOMINESS, int((height / used - 1) / _ROOMINESS_STEP)))
-
-
-def estimate_height(block: Block, card_width: float) -> float:
-    """The height of a block. All lengths are in ems."""
-
-    def lines(*widths: float) -> int:
-        return ceil(sum(widths) / card_width)
-
-    def width(stat: Stat) -> float:
-        return 0.42 * len(stat.label + stat.value) + 1
-
-    match block:
-        case Panels():
-            return 3.8 * lines(*(3.3 * len(panel.stats) for panel in block.panels))
-        case Facts():
-            return 1.2 * lines(*map(width, block.facts)) - 0.5
-        case Prose():
-            return 1.2 * sum(lines(width(one)) for one in block.paragraphs) - 0.5
-        case Grid():
-            is_stacked = card_width < 2.8 * len(block.headings)
-            return 1.2 + (2.5 if is_stacked else 1.3) * len(block.rows)
-        case Tracks(roll=True):
-            return 1.3 * lines(17 * len(block.tracks))
-        case Tracks():
-            widths = [
-                4 + 0.8 * track.boxes + sum(2 + 0.8 * run.boxes for run in track.runs)
-                for track in block.tracks
-            ]
-            return 1 + (sum(map(lines, widths)) if block.lined else lines(*widths) - 0.5)
-    return 0.7

@@ -19,7 +19,7 @@ from gkdsl.model.card import (
     texts,
 )
 from gkdsl.model.layout import PAPER_SIZES, Layout
-from gkdsl.typeset.card_sides import estimate_height
+from gkdsl.typeset.fitting import estimate_height
 
 _MM_PER_EM = 2.47  # in a digest's type
 # Within both limits, a digest is surely under the 80 mm that `army_blocks.typ` keeps on one page.

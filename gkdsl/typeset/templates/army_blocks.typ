@@ -96,7 +96,7 @@
   if boxes.len() == 0 and (copy.tracks.len() > 0 or copy.label == "" and copy.facts.len() == 0) { return }
   block(width: 100%, inset: (y: 0.9mm), stroke: (top: 0.25pt + style.rule), breakable: boxes.any(one => one.tracks.len() > 20), grid(
     columns: (label-width, 1fr), pad(top: 0.2mm, right: 1mm, copy-label(copy, style)),
-    stack(spacing: 0.7mm, ..boxes.map(one => tracks(one + (lined: false), style + (width: style.width - label-width)))),
+    stack(spacing: 0.7mm, ..boxes.map(one => tracks(one, style + (width: style.width - label-width, compact: true)))),
   ))
 }
 

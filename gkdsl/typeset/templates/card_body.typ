@@ -1,7 +1,7 @@
 // Where a card's blocks and its picture go, under its heading.
 #import "style.typ": *
-#import "blocks.typ": draw
-#import "drawings.typ": arcs-width
+#import "blocks.typ": draw, table-plan
+#import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
 
 #let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
 
@@ -47,20 +47,54 @@
 
 #let height-of(blocks, style) = if blocks.len() == 0 { 0pt } else { measure(stack-blocks(blocks, style), width: style.width).height }
 
-// A few tracks are kept together, so that a card never continues with the last line of them.
-#let foot-blocks(blocks, style) = if blocks.len() > 0 {
-  let lines = blocks.map(part => if part.type == "Tracks" { part.tracks.map(track => 1 + calc.quo(track.boxes, 20) + calc.quo(track.label.len(), 20) + calc.quo(track.runs.len(), 4)).sum(default: 0) } else { 99 })
-  // On a small card even a few may be taller than a whole side. Measuring them is slow.
-  let is-small = style.width < 100mm or style.depth < 55mm
-  let keep-together = lines.sum() * style.font-size < 130pt and not (is-small and height-of(blocks, style) > style.depth)
-  block(above: gap(style), width: 100%, breakable: not keep-together, stack-blocks(blocks, style))
+// The tracks, in the room that is left. Ammunition takes what it can, and the rest is to write on.
+#let foot-blocks(blocks, face, style) = {
+  let last = blocks.at(-1, default: (type: none))
+  if last.type != "Tracks" or not last.lined or face.compact {
+    if not face.is_back { fill-with-lines(style) }
+    stack-blocks(blocks, style)
+  } else { context {
+    stack-blocks(blocks.slice(0, -1), style)
+    let plan = lined-plan(last, style)
+    // Only a block of `1fr` learns what is spare, and it cannot overflow. So it draws the tracks,
+    // and their empty shape after it keeps their room, or shows that they need another card.
+    block(above: gap(style), height: 1fr, width: 100%, if face.pages == 1 {
+      layout(size => {
+        let plan = grown(plan, last, size.height)
+        place(block(width: style.width, height: style.depth, lined-tracks(last, plan, style) + writing-lines(plan.spare, style)))
+      })
+    })
+    lined-tracks(last, plan, style, is-drawn: face.pages > 1)
+  } }
+}
+
+#let silhouette(picture, style) = {
+  let ink = if style.ink { style.dark.lighten(55%) } else { style.dark }
+  let svg = picture.svg.replace(picture.ink, "\u{0}").replace(picture.paper, rgb(style.paper).to-hex()).replace("\u{0}", rgb(ink).to-hex())
+  image(bytes(svg), format: "svg", width: picture.width * 1mm, height: picture.height * 1mm, fit: "contain")
+}
+
+// The silhouette stands beside some of the blocks. Its place and size are given, so nothing is measured.
+#let with-silhouette(blocks, picture, style) = {
+  let (beside, width) = (blocks.slice(picture.start, picture.end), picture.width * 1mm)
+  let narrow = style + (width: style.width - width - 2.5mm)
+  let under = if picture.has_arcs { beside.filter(part => part.type == "Arcs") } else { () }
+  // It must not make a table's type smaller.
+  if beside.any(part => part.type == "Grid" and table-plan(part, narrow).stacked) { stack-blocks(blocks, style) } else {
+    let words = if beside.len() == 0 { writing-lines(picture.height * 1mm + 1mm, narrow) } else { stack-blocks(beside.filter(part => part not in under), narrow) }
+    stack-blocks(blocks.slice(0, picture.start), style)
+    block(above: gap(style), breakable: false, stack(
+      dir: ltr, spacing: 2.5mm, block(width: narrow.width, words),
+      block(width: width, align(center, stack(spacing: 1mm, silhouette(picture, style), ..under.map(part => draw(part, style))))),
+    ))
+    stack-blocks(blocks.slice(picture.end), style)
+  }
 }
 
 #let body-without-picture(face, style) = {
   let (main, foot) = split-at-tracks(face)
-  stack-blocks(main, style)
-  if not face.is_back { fill-with-lines(style) }
-  foot-blocks(foot, style)
+  if face.silhouette == none { stack-blocks(main, style) } else { with-silhouette(main, face.silhouette, style) }
+  foot-blocks(foot, face, style)
 }
 
 // How to make `blocks` as tall as `height`: with taller panels, and then with empty space.
@@ -148,6 +182,5 @@
   stack-blocks(main.slice(0, best.start), style)
   picture-row(main.slice(best.start, best.end), face.image, best, style)
   stack-blocks(main.slice(best.end), style)
-  fill-with-lines(style)
-  foot-blocks(foot, style)
+  foot-blocks(foot, face, style)
 }

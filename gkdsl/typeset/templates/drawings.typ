@@ -7,12 +7,24 @@
 #let pencil = luma(70)
 #let min-side = 1.9mm
 
+// The fewest boxes of ammunition that a card shows, and those for an amount that is not known.
+#let (fewest-shown, unknown-boxes) = (20, 60)
+
+#let is-compact(style) = style.at("compact", default: false)
+
 // All that a drawing needs of a style.
 #let pen-of(style) = (
-  side: calc.max(min-side, style.font-size * (0.73 + 0.16 * roominess(style))), fill: style.panel-fill, faint: style.faint,
+  side: calc.max(min-side, style.font-size * if is-compact(style) { 0.9 } else { 1.14 + 0.07 * roominess(style) }),
+  size: small(style.font-size), fill: style.panel-fill, faint: style.faint,
 )
 
-// Up to ten boxes, in fives. One shape for all of them is far quicker to set than one for each.
+// A cross, drawn three times over to make it bold.
+#let cross(left, width, height) = for nudge in (-0.07, 0, 0.07) {
+  let (near, far) = (left + (0.12 + nudge) * width, left + (0.88 + nudge) * width)
+  (curve.move((near, 0.12 * height)), curve.line((far, 0.88 * height)), curve.move((far, 0.12 * height)), curve.line((near, 0.88 * height)))
+}
+
+// A row of boxes, in fives. One shape for all of them is far quicker to set than one for each.
 #let box-strip(count, marked, pen) = {
   let side = pen.side
   box(baseline: side / 2 - 0.75mm, curve(
@@ -23,19 +35,39 @@
       (curve.move((left, 0pt)), curve.line((right, 0pt)), curve.line((right, side)), curve.line((left, side)), curve.close(mode: "straight"))
       for n in range(1, boxes) { (curve.move((left + n * side, 0pt)), curve.line((left + n * side, side))) }
     },
-    ..for n in range(calc.clamp(marked, 0, count)) {
-      // A cross, drawn three times over to make it bold.
-      for nudge in (-0.07, 0, 0.07) {
-        let left = calc.quo(n, 5) * 5 * side * 1.044 + (calc.rem(n, 5) + nudge) * side
-        let (near, far) = (0.12 * side, 0.88 * side)
-        (curve.move((left + near, near)), curve.line((left + far, far)), curve.move((left + far, near)), curve.line((left + near, far)))
-      }
-    },
+    ..for n in range(calc.clamp(marked, 0, count)) { cross((calc.quo(n, 5) * 5 * 1.044 + calc.rem(n, 5)) * side, side, side) },
   ))
 }
 
 #let boxes(count, marked, pen) = {
-  range(count).chunks(10).map(ten => box-strip(ten.len(), calc.max(0, marked - ten.first()), pen)).join(h(pen.side * 0.4, weak: true) + sym.zws)
+  range(count).chunks(10).map(ten => box-strip(ten.len(), calc.max(0, marked - ten.first()), pen)).join(h(pen.side * 0.22, weak: true) + sym.zws)
+}
+
+#let row-height(rows, pen) = if rows == 1 { calc.max(pen.side, pen.size * 1.1) } else { calc.max(pen.side * 0.76, pen.size * 1.05) }
+#let step-width(figures, pen) = calc.max(pen.side, pen.size * (0.35 + 0.49 * calc.max(..figures.map(one => one.clusters().len()))))
+
+// One step of a track: a box with its figures, one under another. A step of a bonus has no box.
+#let step(figures, width, pen, is-box, is-marked) = {
+  let row = row-height(figures.len(), pen)
+  let height = row * figures.len()
+  box(width: width, height: height, baseline: height / 2 - 0.75mm, fill: if is-box { pen.fill }, stroke: if is-box { 0.35pt + pencil }, {
+    set text(size: pen.size, fill: pen.faint) if not is-box
+    stack(..for (number, figure) in figures.enumerate() {
+      (block(width: width, height: row, align(center + horizon, text(weight: if number == 0 and figures.len() > 1 { 700 } else { 400 }, figure))),)
+    }, ..if is-marked { (-height, block(height: height, curve(stroke: 0.35pt + pencil, ..cross(0pt, width, height)))) })
+  })
+}
+
+// The figures of each step that is printed.
+#let steps-of(part) = array.zip(..part.gauges.map(gauge => gauge.values)).slice(0, part.at("lead", default: 0) + part.boxes)
+
+#let steps(all, lead, marked, pen) = {
+  let width = step-width(all.flatten(), pen)
+  for (number, figures) in all.enumerate(start: -lead) { step(figures, width, pen, number >= 0, number >= 0 and number < marked) }
+}
+
+#let own-boxes(part, pen) = if part.gauges.len() == 0 { boxes(part.boxes, part.marked, pen) } else {
+  steps(steps-of(part), part.at("lead", default: 0), part.marked, pen)
 }
 
 #let circles(count, marked, side, fill) = {
@@ -48,36 +80,57 @@
 
 #let (space, wide-space) = ([ #h(0.45em, weak: true)], [ #h(0.8em, weak: true)])
 
-#let run(part, note, pen) = {
-  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, part.marked, pen) + note
-  if part.boxes <= 10 { box(drawn) } else { drawn }
-}
+#let run(part, pen) = box(text(fill: pen.faint, user-text(part.label)) + h(0.25em) + own-boxes(part, pen))
 
-// A track's boxes and note. The note joins the last run, so it never has a line to itself.
+// A track's boxes and note, without its ammunition.
 #let track-boxes(track, pen) = {
-  let note = if track.note != "" { space + text(fill: pen.faint, user-text(track.note, blank: 2em)) }
-  let parts = if track.boxes > 0 { (boxes(track.boxes, track.marked, pen),) } else { () }
-  for (number, part) in track.runs.enumerate(start: 1) { parts.push(run(part, if number == track.runs.len() { note }, pen)) }
-  parts.join(space) + if track.runs.len() == 0 { note }
+  let parts = if track.boxes > 0 { (own-boxes(track, pen),) } else { () }
+  for part in track.runs { parts.push(run(part, pen)) }
+  if track.note != "" { parts.push(text(fill: pen.faint, user-text(track.note, blank: 5em))) }
+  parts.join(space)
 }
 
-// Large boxes are made smaller, if that keeps each track to one line.
-#let shrunk-to-fit(pen, tracks, room) = {
-  let side = pen.side
-  for track in tracks {
-    let count = track.boxes + track.runs.map(part => part.boxes).sum(default: 0)
-    let over = measure(track-boxes(track, pen)).width - room
-    if over > 0pt and count > 0 { side = calc.min(side, pen.side - over / count) }
-  }
-  if side >= min-side { pen + (side: side) } else { pen }
+// How many boxes a supply has, and how many of them are left.
+#let supply-boxes(supply) = if supply.rounds == none { (unknown-boxes, unknown-boxes) } else {
+  (supply.rounds, supply.rounds - supply.spent).map(rounds => calc.ceil(rounds / supply.each))
 }
+
+// The boxes to draw in room for `most`, those that are marked, and the words for the rounds over.
+// What was spent before is marked only where there is room for it.
+#let supply-shown(supply, most) = {
+  let (all, left) = supply-boxes(supply)
+  let count = calc.min(all, most)
+  let over = if supply.rounds == none { "/" + blank-mark } else if left > count { "+" + str(supply.rounds - supply.spent - count * supply.each) } else if all == 0 { "0" } else { "" }
+  (count, calc.max(0, count - left), over)
+}
+
+#let burst(supply) = if supply.each > 1 { "×" + str(supply.each) } else { "" }
 
 #let track-label(words) = text(weight: 600, user-text(words))
-#let inline-track(track, pen) = track-label(track.label) + h(0.3em) + track-boxes(track, pen)
-#let unbroken-track(track, pen) = if track.boxes > 20 { inline-track(track, pen) } else { box(inline-track(track, pen)) }
+#let inline-track(track, pen) = {
+  let own = track-label(track.label) + h(0.3em) + track-boxes(track, pen)
+  if track.boxes > 20 { own } else { box(own) }
+  if track.supply != none {
+    let (count, marked, over) = supply-shown(track.supply, fewest-shown)
+    space + box(text(fill: pen.faint, burst(track.supply) + h(0.2em) + boxes(count, marked, pen) + h(0.2em) + user-text(over, blank: 2em)))
+  }
+}
+
+// A track with several figures at each step, after their names. It is cut into lines to fit `room`.
+#let ladder(track, pen, room) = {
+  let (all, row) = (steps-of(track), row-height(track.gauges.len(), pen))
+  let names = stack(..track.gauges.map(gauge => block(height: row, align(horizon, text(fill: pen.faint, gauge.label)))))
+  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.8 + 0.6mm
+  let width = step-width(all.flatten(), pen)
+  let lines = calc.ceil(all.len() / calc.max(1, calc.floor((room - names-width) / width)))
+  let across = calc.ceil(all.len() / lines)
+  (width: names-width + across * width, lines: for (number, some) in all.enumerate(start: -track.lead).chunks(across).enumerate() {
+    (stack(dir: ltr, block(width: names-width, names), ..for (at, figures) in some { (step(figures, width, pen, at >= 0, at >= 0 and at < track.marked),) }),)
+  })
+}
 
 #let roll-call(part, style) = {
-  let side = calc.max(min-side, style.font-size * (0.8 + 0.13 * roominess(style)))
+  let side = calc.max(min-side, style.font-size * if style.font-size > min-font-size { 1.14 + 0.04 * roominess(style) } else { 0.9 })
   let row = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (side + 0.42mm)
   let words = calc.max(..part.tracks.map(track => estimated-width(track.label + track.note, style.font-size) * 0.85))
   let across = calc.clamp(calc.floor(style.width / (row + calc.min(words, style.font-size * if style.font-size > min-font-size { 10.5 } else { 7.4 }) + 2.2 * style.font-size)), 1, 3)
@@ -101,37 +154,110 @@
   )
 }
 
-#let track-line(track, width, pen) = stack(
-  dir: ltr, spacing: 0.4em,
-  block(width: width, inset: (top: pen.side / 2 - 0.72mm), track-label(track.label)),
-  block(width: 100% - width - 0.4em, track-boxes(track, pen)),
-)
+#let line-gap(style) = 0.6mm + 0.25mm * roominess(style)
+#let tracks-title(part, style) = text(weight: 800, fill: style.dark, tracking: 0.04em, upper(part.title))
 
-#let tracks(part, style) = if part.roll { roll-call(part, style) } else {
-  let (small-size, pen) = (small(style.font-size), pen-of(style))
-  let between = 0.6mm + 0.3mm * roominess(style)
-  set text(size: small-size)
-  set par(leading: between)
-  let title = text(weight: 800, fill: style.dark, tracking: 0.04em, upper(part.title))
-  let note = text(fill: style.faint, user-text(part.note))
-  if style.at("compact", default: false) {
-    // The most crowded card runs its tracks on, and leaves out how to use them.
-    let all = for track in part.tracks {
-      (if part.lined { inline-track(track, pen) } else { unbroken-track(track, pen) },)
+// Where the parts of lined tracks go, and the least room that each needs. It needs a context.
+#let lined-plan(part, style) = {
+  let (pen, between) = (pen-of(style), line-gap(style))
+  let widest(parts) = calc.max(..parts.map(one => measure(text(size: pen.size, one)).width))
+  let label = calc.min(style.width * 0.2, widest(part.tracks.map(track => track-label(track.label))) + 0.1mm)
+  let hits = calc.min(style.width * 0.4, widest(part.tracks.map(track => track-boxes(track, pen))) + 0.1mm)
+  let (rate, over) = (2.3 * pen.size, 2.9 * pen.size)
+  let room = style.width - label - hits - rate - over - 1mm
+  // A small card has smaller boxes for ammunition, to keep them to a line.
+  let side = if pen.side >= 3mm { pen.side } else { calc.max(min-side, calc.min(room / fewest-shown / 1.045, pen.side)) }
+  let across = calc.max(5, 5 * calc.floor(room / side / 5.22))
+  let (all, rows, heights) = ((), (), ())
+  for track in part.tracks {
+    let (count, left) = if track.supply == none { (0, 0) } else { supply-boxes(track.supply) }
+    let least = calc.max(1, calc.ceil(calc.min(left, fewest-shown) / across))
+    let head = calc.max(
+      measure(text(size: pen.size, track-label(track.label)), width: label).height + pen.side / 2 - 0.72mm,
+      measure(text(size: pen.size, track-boxes(track, pen)), width: hits).height, row-height(1, pen),
+    )
+    all.push(calc.ceil(count / across))
+    rows.push(least)
+    heights.push(calc.max(head, least * side))
+  }
+  (pen: pen, label: label, hits: hits, rate: rate, side: side, across: across, all: all, rows: rows, heights: heights)
+}
+
+// The plan with more rows of ammunition, as far as `spare` goes: single shots before bursts.
+#let grown(plan, part, spare) = {
+  for is-burst in (false, true) {
+    for rows in range(2, if is-burst { 4 } else { 9 }) {
+      for (n, track) in part.tracks.enumerate() {
+        let more = calc.max(0pt, rows * plan.side - plan.heights.at(n))
+        if plan.rows.at(n) == rows - 1 and rows <= plan.all.at(n) and (track.supply.each > 1) == is-burst and more <= spare {
+          plan.rows.at(n) = rows
+          plan.heights.at(n) += more
+          spare -= more
+        }
+      }
     }
-    block((title, ..all).join(wide-space))
-  } else if part.lined {
-    block(sticky: true, below: between + 0.3mm, { set par(leading: 0.4em); title + h(0.7em) + note })
-    context {
-      let width = calc.min(style.width * 0.26, calc.max(..part.tracks.map(track => measure(track-label(track.label)).width)) + 0.5mm)
-      let pen = if roominess(style) > 0 { shrunk-to-fit(pen, part.tracks, style.width - width - 0.5 * small-size) } else { pen }
-      for track in part.tracks { block(below: between, track-line(track, width, pen)) }
+  }
+  plan + (spare: spare)
+}
+
+#let track-line(track, rows, plan) = {
+  let (pen, side) = (plan.pen, plan.side)
+  let level(words, height) = block(height: height, align(horizon, words))
+  let supply = if track.supply != none {
+    let (count, marked, over) = supply-shown(track.supply, rows * plan.across)
+    let strips = for first in range(0, count, step: plan.across) {
+      (block(height: side, box-strip(calc.min(plan.across, count - first), calc.max(0, marked - first), pen + (side: side))),)
     }
-  } else {
-    block((title, ..for track in part.tracks { (unbroken-track(track, pen),) }).join(wide-space))
-    if part.note != "" { block(above: between + 0.3mm, note) }
+    (
+      block(width: plan.rate, align(right, level(text(fill: pen.faint, burst(track.supply)), side))), 0.5mm,
+      ..if count > 0 { (stack(..strips), 0.5mm) },
+      block(height: side * calc.max(1, calc.ceil(count / plan.across)), align(bottom, level(text(fill: pen.faint, user-text(over, blank: 2em)), side))),
+    )
+  }
+  stack(
+    dir: ltr, block(width: plan.label, inset: (top: pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
+    block(width: plan.hits, track-boxes(track, pen)), ..supply,
+  )
+}
+
+// With `is-drawn` off, it only takes up its room.
+#let lined-tracks(part, plan, style, is-drawn: true) = {
+  set text(size: plan.pen.size)
+  let heading = par(leading: 0.4em, tracks-title(part, style) + h(0.7em) + text(fill: style.faint, user-text(part.note)))
+  block(sticky: true, below: line-gap(style) + 0.3mm, if is-drawn { heading } else { hide(heading) })
+  for (n, track) in part.tracks.enumerate() {
+    // A card never continues with one line alone.
+    block(
+      above: line-gap(style) + if n == 0 { 0.3mm } else { 0mm }, height: plan.heights.at(n), breakable: false, sticky: n == part.tracks.len() - 2,
+      if is-drawn { track-line(track, plan.rows.at(n), plan) },
+    )
   }
 }
+
+#let run-on-tracks(part, style) = {
+  let (pen, between) = (pen-of(style), line-gap(style))
+  set text(size: pen.size)
+  set par(leading: between)
+  let (ladders, others) = ((), ())
+  for track in part.tracks {
+    if track.gauges.len() > 1 { ladders.push(ladder(track, pen, style.width)) } else { others.push(inline-track(track, pen)) }
+  }
+  // A ladder's own names say what it is.
+  let run-on = block((if ladders.len() == 0 { (tracks-title(part, style),) } + others).join(wide-space))
+  if ladders.len() == 1 and ladders.first().lines.len() == 1 and style.width - ladders.first().width > 19 * pen.size {
+    let (width, lines) = ladders.first()
+    block(breakable: false, stack(dir: ltr, lines.first(), 2mm, block(width: style.width - width - 2mm, run-on)))
+  } else {
+    for one in ladders { for line in one.lines { block(below: between + 0.2mm, breakable: false, line) } }
+    run-on
+  }
+  // The most crowded card leaves out how to use its tracks.
+  if part.note != "" and not is-compact(style) { block(above: between + 0.3mm, text(fill: style.faint, user-text(part.note))) }
+}
+
+#let tracks(part, style) = if part.roll { roll-call(part, style) } else if part.lined and not is-compact(style) {
+  context lined-tracks(part, lined-plan(part, style), style)
+} else { run-on-tracks(part, style) }
 
 #let arc-diagram(arc, side, ink) = {
   let r = side / 2

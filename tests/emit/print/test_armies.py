@@ -73,7 +73,7 @@ def test_a_tank_company_fits_two_pages_inside_the_margin(desk):
     text = 'force f { units: 14 x panzer_3l(name: "Tank 101"), panzer_3l(quality: elite) }'
     desk.build(text, "--format", "summary", "--margin", "20")
     found = " ".join(pdf_text(SUMMARY))
-    assert (found.count("Fire Control out"), found.count("Overkill")) == (15, 1)
+    assert (found.count("Fire Control out"), found.count("ARMOR")) == (15, 1)
     assert "Tank 114" in found and found.count("Elite, Skill") == 1
     assert len(list(pages(SUMMARY))) <= 2
     for page in pages(SUMMARY):

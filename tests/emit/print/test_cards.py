@@ -2,12 +2,15 @@
 
 import io
 import re
+from collections import Counter
+from itertools import takewhile
+from operator import itemgetter
 
 import pytest
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
-from support import first_is_quick, record, tank
+from support import ROOT, first_is_quick, record, tank
 
 INDEX, POKER, UPRIGHT = (127, 76.2), (88.9, 63.5), (63.5, 88.9)
 
@@ -27,7 +30,7 @@ def marked(card):
     parts = [(w, w["text"]) for w in card.extract_words(x_tolerance=1, y_tolerance=1)]
     for shape in card.rects:
         count = shape["width"] / shape["height"]
-        if 1.8 < shape["height"] * MM < 3.5 and abs(count - round(count)) < 0.01:
+        if 1.8 < shape["height"] * MM < 3.7 and abs(count - round(count)) < 0.01:
             parts.append((shape, "□" * round(count)))
     lines = []
     for part, words in sorted(parts, key=lambda both: both[0]["top"] + both[0]["bottom"]):
@@ -48,39 +51,97 @@ def both_sides(desk, text, *flags):
     return pdf_text()[-2:]
 
 
-def test_one_shell_can_be_ticked_off_at_any_capacity(desk):
-    boxes = {
-        1: "shots [1]",
-        30: "shots [30]",
-        31: "10s [3] 1s [9] of 31",
-        109: "10s [10] 1s [9] of 109",
-        110: "100s [1] 10s [9] 1s [9] of 110",
-        4800: "1,000s [4] 100s [9] 10s [9] 1s [9] of 4800",
-    }
-    weapons = ", ".join(f"light_mg(arc: T, ammo: {rounds})" for rounds in boxes)
-    found = " ".join(map(marked, cards(desk, tank(weapons=weapons), (152.4, 101.6))))
-    for number, wanted in enumerate(boxes.values(), 1):
-        assert f"Light MG (T) #{number} Acc lost [3] out [1] {wanted}" in found
+@pytest.mark.parametrize("rounds", first_is_quick([44, 1, 400]))
+def test_shells_have_a_box_each_as_far_as_they_fit(desk, rounds):
+    found = front(desk, tank(weapons=f"m3_75mm(arc: T, ammo: {rounds})"))
+    with_out, over = re.search(r"WEAPONS.* out \[(\d+)\] (?:\+(\d+))?", found).groups(0)
+    assert int(with_out) - 1 + int(over) == rounds
+    assert bool(over) == (rounds == 400)
 
 
-@pytest.mark.parametrize(("scale", "burst"), first_is_quick([("tactical", 10), ("skirmish", 5)]))
-def test_a_card_says_what_a_burst_spends(desk, scale, burst):
-    found = front(desk, tank(weapons="light_mg(arc: T, ammo: 600)"), "--scale", scale)
-    assert f"Tick 1 a shot, {burst} a point of ROF" in found
+@pytest.mark.parametrize(("scale", "burst"), first_is_quick([("tactical", 20), ("skirmish", 10)]))
+def test_a_machine_gun_has_a_box_for_each_burst(desk, scale, burst):
+    found = front(desk, tank(weapons="light_mg(arc: T, ammo: 200)"), "--scale", scale)
+    assert f"×{burst} [{200 // burst}]" in found
 
 
-def test_each_system_has_room_for_lasting_damage(desk):
-    found = front(desk, tank(walk="2/4", comms="-2/3km"))
-    assert "Armor [12] Walk MP [4] Ground MP [7] Maneuver [4] Crew [4]" in found
-    assert "Fire Control out [1] Comms [2] out [1]" in found
-    assert "Heavy [" not in found
+def test_an_uncrowded_card_has_boxes_of_3_mm_for_each_system(desk):
+    [card] = cards(desk, tank(walk="2/4", comms="-2/3km"))
+    for boxes in ("Walk MP [4]", "Ground MP [7]", "Fire Control out [1]", "Comms [2] out [1]"):
+        assert boxes in marked(card)
+    sides = [shape["height"] * MM for shape in card.rects if shape["stroke"]]
+    assert min(sides) >= 3
+
+
+def ladder(desk, text):
+    """The rows of a vehicle's armor track."""
+    [card] = cards(desk, text)
+    words = card.extract_words(x_tolerance=0.5, y_tolerance=1)
+    overkill = [word for word in words if word["text"] == "Overkill"][-1]
+    rows = []
+    for name in ("Light", "Heavy", "Overkill"):
+        [start] = (
+            w
+            for w in words
+            if w["text"] == name
+            and abs(w["x0"] - overkill["x0"]) < 1
+            and 0 <= overkill["top"] - w["top"] < 20
+        )
+        line = sorted((w for w in words if abs(w["top"] - start["top"]) < 1), key=itemgetter("x0"))
+        rows.append([int(one) for one in takewhile(str.isdigit, (w["text"] for w in line[1:]))])
+    return rows
+
+
+def test_the_armor_track_has_the_thresholds_for_each_point_lost(desk):
+    assert ladder(desk, tank(armor=4)) == [[4, 3, 2, 1], [8, 6, 4, 2], [12, 9, 6, 3]]
+
+
+@pytest.mark.slow
+def test_added_armor_is_in_the_panel_by_arc_and_leads_the_track(desk):
+    perks = "reinforced_armor(rating: 2, arc: F), reinforced_armor(rating: 1, arc: L), skirts"
+    skirts = record("perk skirts", points=1, effects="armor(amount: 1, arc: Rr, target: infantry)")
+    assert ladder(desk, skirts + tank(armor=3, perks=perks))[1] == [10, 8, 6, 4, 2]
+    assert "3 6 9 +2 +1 (+1) Light Heavy Overkill Front Left Rear" in pdf_text()[0]
+
+
+@pytest.mark.slow
+def test_a_projects_damage_table_gives_the_thresholds(desk):
+    table = (ROOT / "cards/gear_krieg/rules/damage_vs_armor.yaml").read_text(encoding="utf-8")
+    desk.write("gkdsl.yaml", "name: Club\n")
+    desk.write("rules/damage_vs_armor.yaml", table.replace("overkill, 3", "overkill, 5"))
+    assert ladder(desk, tank(armor=3))[2] == [15, 10, 5]
+    assert "3 6 15 Light Heavy Overkill" in pdf_text()[0]
 
 
 def test_the_demo_rules_count_hits(desk):
     desk.write("gkdsl.yaml", "gear_krieg:\n  ruleset: demo\n")
     found = front(desk, tank())
     assert "LOST Light [2] Heavy [2]" in found
-    assert "Acc lost" not in found
+    assert found.count("Overkill") == found.count("Acc") == 1
+
+
+def test_a_squad_has_one_rof_to_use_and_the_men_at_which_it_falls(desk):
+    found = front(desk, "squad s extends commonwealth_engineer_squad")
+    assert "Rifle 8 1 2 4 8 0 ×2 3 7→2, 3→1, 1→0" in found
+    assert "Light MG 1 1 2 4 8 0 ×2 2 –" in found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [INDEX, POKER])
+def test_a_silhouette_costs_no_card_no_word_and_no_size_of_type(desk, size):
+    def printed(setting):
+        desk.write("gkdsl.yaml", f"print:\n  silhouettes: {setting}\n")
+        only = "tiger_e,m4a1_sherman,opel_blitz_3t,pak_40,german_rifle_squad,valkurie_b_completed"
+        found = cards(desk, tank(), size, "--only", only)
+        letters = [
+            Counter((c["text"], round(c["size"], 1)) for c in one.chars if c["text"].isalpha())
+            for one in found
+        ]
+        return letters, sum(len(one.curves) for one in found)
+
+    (letters, shapes), (plain_letters, plain_shapes) = printed("yes"), printed("no")
+    assert letters == plain_letters
+    assert shapes > plain_shapes + 10
 
 
 @pytest.mark.slow
@@ -245,7 +306,7 @@ def test_a_blank_vehicle_has_its_tracks_on_one_card(desk, size):
     sheets = pdf_text("build/gear_krieg-blank.pdf")
     assert len(sheets) == 5
     assert "Command record" in sheets[3], "which follows a sheet for each of three kinds"
-    assert all(words in sheets[0] for words in ("Fire Control out", "Acc lost", "10s 1s"))
+    assert all(words in sheets[0] for words in ("Fire Control out", "#3 Acc out"))
 
 
 def test_blank_cards_fill_a_page_for_each_kind(desk):

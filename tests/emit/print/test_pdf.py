@@ -193,7 +193,9 @@ def test_a_card_that_cannot_fit_is_refused_and_not_scaled(desk):
 
 
 def test_flags_win_over_the_settings_and_ink_is_saved(desk):
-    desk.write("gkdsl.yaml", "print:\n  paper: letter\n  card: poker\n  theme: ink\n  ruler: no\n")
+    desk.write(
+        "gkdsl.yaml", "print: {paper: letter, card: poker, theme: ink, ruler: no, silhouettes: no}"
+    )
     assert "50 mm" not in printed(desk, tank(), "--card", "tarot")
     [page] = pages()
     assert (sorted([page.width, page.height]), len(faces(page, 120, 70))) == ([612, 792], 1)
@@ -251,7 +253,7 @@ def test_a_vehicle_card_has_everything(desk):
         "Punch – – – – – – ×4 2",
         "Kick – – – – – – ×9 1",
         "Flaws Overheating",
-        "LOST Armor",
+        "12 24 36 11 22 33",
         "TV ≈",
     ):
         assert words in found
@@ -263,7 +265,7 @@ def test_a_squad_card_has_everything(desk):
     for words in (
         "Qualified 2",
         "−2/2 km",
-        "MP42 2 1 2 4 8 0 ×2 1 2",
+        "MP42 2 1 2 4 8 0 ×2 2 1→1",
         "Crew-served",
         "×3",
         "2 Gunner MP42",

@@ -28,7 +28,9 @@ from gkdsl.model.wording import listed
 # The keys of a card's stats. Quality is a choice, so a profile leaves these out.
 _CHOSEN = ("quality", "skill")
 # These need their panel's title to make sense.
-_WITH_TITLE = ("armor.light", "armor.heavy", "armor.overkill", "radio")
+_WITH_TITLE = ("armor.", "radio")
+# By a heading's key. Saved rosters have ids that are made from these.
+_LABELS = {"rof.falling": "Massed"}
 # A builder prints a profile as one row. So that each fits a page, these have rows of their own.
 # They are by the first word of the key.
 _NOTES = "notes"
@@ -229,7 +231,7 @@ def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
         if isinstance(block, Panels):
             for panel in block.panels:
                 for stat in panel.stats:
-                    title = f"{panel.title}: " if stat.key in _WITH_TITLE else ""
+                    title = f"{panel.title}: " if stat.key.startswith(_WITH_TITLE) else ""
                     stats.append(stat._replace(label=title + stat.label))
         elif isinstance(block, Facts):
             stats += block.facts
@@ -256,7 +258,7 @@ def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
 def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
     type_ = "Infantry weapon" if unit.kind in ("squad", "hero") else "Weapon"
     for grid in (block for block in card.blocks if isinstance(block, Grid) and block.row_keys):
-        labels = [heading.label for heading in grid.headings[1:]]
+        labels = [_LABELS.get(heading.key, heading.label) for heading in grid.headings[1:]]
         seen: Counter[str] = Counter()
         weapon = ""
         for key, (name, *cells) in zip(grid.row_keys, grid.rows, strict=True):

@@ -17,9 +17,11 @@ from gkdsl.model.card import (
     Prose,
     Scale,
     Stat,
+    Supply,
     Track,
     Tracks,
 )
+from gkdsl.model.language import _
 from gkdsl.model.unit import NEUTRAL_COLOR
 
 
@@ -40,7 +42,8 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
     distances = context.distances
 
     def fired(*arms: Track) -> Tracks:
-        return Tracks("Weapons", arms, note=tracks.ammo_note(arms, distances.burst), lined=True)
+        note = _("A box is a shot, or a burst of {n} for each point of ROF.", n=distances.burst)
+        return Tracks(_("Weapons"), arms, note=note, lined=True)
 
     contents: dict[str, list[Block]] = {
         "Vehicle": [
@@ -75,7 +78,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             ),
             _rows(2, vehicle.HEADINGS),
             Tracks("Lost", tracks.gun_crew(None, context)),
-            fired(Track("Shots", 50), Track("AP", 20)),
+            fired(*(Track(label, 0, supply=Supply(None)) for label in (_("Shots"), _("AP")))),
         ],
     }
     blank = Card("blank", BLANK, "", NEUTRAL_COLOR, Stat("TV", BLANK), (), footer=distances.legend)

@@ -13,13 +13,14 @@ from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, Stat, or_blank
 from gkdsl.model.cost import Basis, shown
-from gkdsl.model.language import _, ngettext
+from gkdsl.model.language import N_, _, named, ngettext
 from gkdsl.model.numbers import Exact, decimal, signed
 
 Line = TypeVar("Line", WeaponLine, SquadWeapon)
 
 NOTHING = "–"
 _TACTICAL = re.compile(r"(?<![\d.,])(\d{1,6}) tactical (MU|turns?)\b|each tactical turn")
+LEVELS = {"light": N_("Light"), "heavy": N_("Heavy"), "overkill": N_("Overkill")}
 _SIDES = {"F": "front", "FF": "fixed forward", "Rt": "right", "L": "left", "Rr": "rear"}
 
 
@@ -37,6 +38,10 @@ def multiplier(value: int | None) -> str:
 
 def tv(value: int | None, basis: Basis) -> str:
     return BLANK if value is None else shown(value, basis)
+
+
+def name_of(name: str | None) -> str:
+    return BLANK if name is None else named(name)
 
 
 def counted(count: int, name: str | None) -> str:

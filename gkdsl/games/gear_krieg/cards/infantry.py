@@ -1,13 +1,12 @@
 """The cards of squads and heroes."""
 
-from collections.abc import Sequence
-
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage, morale
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
+from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
-from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
+from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.weapons import trait_rating
 from gkdsl.model.card import (
@@ -31,8 +30,8 @@ HEADINGS = (
     Heading("Weapon", wide=True, strong=True),
     *map(Heading, ("#", "S", "M", "L", "Ex", "Acc")),
     Heading("DM", strong=True),
-    Heading("ROF"),
-    Heading("Massed", strong=True),
+    Heading("ROF", strong=True, key="rof"),
+    Heading("Men→ROF", left=True, key="rof.falling"),
     Heading("Special", wide=True),
 )
 _MELEE_KEY = "Melee"  # army builders make an id from it, so it must not change
@@ -48,7 +47,7 @@ def squad_card(unit: Squad, context: CardContext) -> Card:
     if context.distances.unit != "MU":
         move = f"{context.distances.on_table(unit.movement)} {context.distances.unit}"
         facts.append(Stat("Move in the clear", move))
-    weapons = _weapon_table(unit.weapons, context, assaults=not unit.zombies)
+    weapons = _weapon_table(unit, context)
     blocks: list[Block] = [
         _squad_panels(unit),
         *([Facts(facts)] if facts else []),
@@ -69,7 +68,7 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
     points = unit.damage_points or _CIRCLES_FOR_A_BLANK
     wounds = context.prior_damage.wounds(0, points)
-    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=wounds)]
+    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, wounds, "wounds.0")]
     abilities = [
         Stat(f"{a.name}.", frame.effect_text(a, context.distances.scaled_text))
         if a
@@ -80,9 +79,9 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
         *([Facts([Stat("Gear", gear, "gear")])] if gear else []),
-        _weapon_table(unit.weapons, context),
+        _weapon_table(unit, context),
         Prose(abilities + frame.weapon_rules(unit.weapons)),
-        Tracks("Lost", stamina, note=tracks.carry_note(stamina)),
+        Tracks("Lost", stamina),
     ]
     return frame.framed(unit, "Hero", blocks, context, assumes=True)
 
@@ -116,11 +115,25 @@ def _issued(thing: Carried) -> str:
     return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
 
 
-def _weapon_table(
-    weapons: Sequence[SquadWeapon], context: CardContext, assaults: bool = True
-) -> Grid:
+def _rof(own: int, men: int, context: CardContext) -> tuple[str, str]:
+    """The ROF of `men` who fire together, and the numbers of men at which it changes."""
+    table = context.scope.rules.table("infantry_rof")
+    now = last = own + table.cell("rof_bonus", men)
+    steps = []
+    for left in range(min(men - 1, _MOST_MEN_LISTED), 0, -1):
+        # A project's table may have no row for so few.
+        bonus = (table.lookup(left) or {}).get("rof_bonus")
+        if bonus is not None and own + bonus != last:
+            last = own + bonus
+            steps.append(f"{left}→{last}")
+    return str(now), ", ".join(steps) or NOTHING
+
+
+def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
     distances, rows, keys = context.distances, [], []
-    for row in heaviest_first(weapons):
+    troopers = unit.troopers if isinstance(unit, Squad) else ()
+    are_zombies = isinstance(unit, Squad) and unit.zombies
+    for row in heaviest_first(unit.weapons):
         traits = [trait for trait in row.traits if trait.rule != "rof"]
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
@@ -129,14 +142,18 @@ def _weapon_table(
         keys.append(row.id)
         bands = distances.bands(row.range, "range" not in row.weapon.unknown)
         attack = modifier(row.accuracy), multiplier(row.damage)
-        rof = BLANK if lost else str(trait_rating(row.traits, "rof"))
-        massed = BLANK if lost else str(row.massed_rof)
+        firers = sum(man.count for man in troopers if row.weapon in kit.weapons(man.carries))
+        rof = (BLANK if lost else str(row.massed_rof)), NOTHING
         if row.crew_served:
-            massed, special = NOTHING, ["Crew-served", *special]
-        rows.append([row.name, str(row.count), *bands, *attack, rof, massed, ", ".join(special)])
-    if assaults:
+            special.insert(0, "Crew-served")
+        elif firers and not (lost or are_zombies):
+            rof = _rof(trait_rating(row.traits, "rof"), firers, context)
+        rows.append([row.name, str(row.count), *bands, *attack, *rof, ", ".join(special)])
+    if not are_zombies:
         melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
-        rows.append(["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""])
+        men = unit.men if isinstance(unit, Squad) else 1
+        rof = _rof(0, men, context) if men else (BLANK, NOTHING)
+        rows.append(["Melee", *[NOTHING] * 6, multiplier(melee), *rof, ""])
         keys.append(_MELEE_KEY)
     return Grid(HEADINGS, rows, row_keys=keys)
 
@@ -152,7 +169,7 @@ def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
         is_dead = number >= len(prior_damage.men) or prior_damage.men[number] is None
         wounds = prior_damage.wounds(number, man.boxes)
         roll[number] = man._replace(marked=wounds, is_struck=is_dead)
-    return roll
+    return [man._replace(key=f"wounds.{number}") for number, man in enumerate(roll)]
 
 
 def _load(man: Trooper, unit: Squad) -> str:

@@ -44,7 +44,7 @@ def support_card(unit: Costed, context: CardContext) -> Card:
     lost = [tracks.counter(_("Damage points"), strength)] if strength else []
     for title, found in ((_("Used"), _used(unit, bought)), (_("Lost"), lost)):
         if found:
-            blocks.append(Tracks(title, found, note=tracks.carry_note(found)))
+            blocks.append(Tracks(title, found))
     traits = _fired(unit, bought) if isinstance(unit, Battery) else None
     return frame.framed(unit, role, blocks, context, traits=traits)
 

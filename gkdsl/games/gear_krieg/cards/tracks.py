@@ -1,49 +1,40 @@
-"""What a player ticks off: lasting damage, and ammunition."""
+"""What a player crosses off: lasting damage, and ammunition."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
+from gkdsl.games.gear_krieg.cards.figures import LEVELS, modifier, name_of
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.infantry.squads import base_stamina
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import has_trait
+from gkdsl.games.gear_krieg.parts.weapons import has_trait, trait_rating
 from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import ASSUMED, Run, Track, Tracks, or_blank
+from gkdsl.model.card import ASSUMED, BLANK, Gauge, Run, Supply, Track, Tracks
+from gkdsl.model.language import N_, _
 
-# Up to this many, each has a box of its own. A card with one weapon has room for more.
-_ONE_EACH, _ONE_EACH_ALONE = 30, 60
-_MOST_IN_THE_TOP_PLACE = 10
+# A larger number is written in, and has no boxes.
+_MOST_BOXES = 60
+_MOST_ARMOR_STEPS, _MOST_LEAD = 40, 10
+# A weapon with fewer bursts than this has a box for each round.
+_FEWEST_BURSTS = 2
 # Room for a figure that is not known, and for penalties, which have no limit.
 _UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW = 15, 8, 5
-_UNKNOWN_SHELLS, _UNKNOWN_ROUNDS = 199, 4999
 _MANEUVER_BOXES, _ACCURACY_BOXES, _AUXILIARY_BOXES = 4, 3, 2
 _MOST_OUT_BOXES = 10
-_CARRYING = "At ten, rub out and carry one left."
+_MODES = {"walk": N_("Walk MP"), "ground": N_("Ground MP")}
+_SIGNALS = {"sensors": N_("Sensors"), "comms": N_("Comms")}
 
 
-def _tally(count: int, one_each: int = _ONE_EACH, marked: int = 0) -> list[Run]:
-    """Boxes that can record any number up to `count`: one each, or a run for each decimal place."""
-    if count <= one_each:
-        return [Run("", count, marked)]
-    runs, place = [], 1
-    while count // place > _MOST_IN_THE_TOP_PLACE:
-        runs.append(Run(f"{place:,}s", 9, marked // place % 10, place))
-        place *= 10
-    return [Run(f"{place:,}s", count // place, marked // place, place), *reversed(runs)]
-
-
-def counter(label: str, count: int, one_each: int = _ONE_EACH_ALONE, marked: int = 0) -> Track:
-    if count <= one_each:
-        return Track(label, count, marked=min(marked, count))
-    return Track(label, 0, f"of {count}", _tally(count, one_each, min(marked, count)))
-
-
-def carry_note(tracks: Sequence[Track]) -> str:
-    """How to use the tracks that count by decimal places, if there are any."""
-    return _CARRYING if any(run.place for track in tracks for run in track.runs) else ""
+def counter(label: str, count: int, marked: int = 0, key: str = "") -> Track:
+    marked = min(marked, count)
+    if count <= _MOST_BOXES:
+        return Track(label, count, marked=marked, key=key)
+    lost = f"{marked} + {BLANK}" if marked else BLANK
+    return Track(label, 0, _("{lost} of {count}", lost=lost, count=count), key=key)
 
 
 def bought_ap(line: WeaponLine, context: CardContext) -> int:
@@ -57,75 +48,122 @@ def _takes_counters(scope: Scope) -> bool:
     return any(row["effect"] in effects for row in counting)
 
 
+def thresholds(armor: int, scope: Scope) -> dict[str, int]:
+    """The damage that each level needs, from the least."""
+    levels = scope.once(CombatTables).worst_first[::-1]
+    return {level.name: level.threshold(armor) for level in levels}
+
+
+def _armor(context: CardContext, armor: int | None, added: int) -> Iterator[Track]:
+    """The thresholds for each point lost, after those that `added` armor can reach."""
+    levels, lost = context.scope.once(CombatTables).worst_first, context.prior_damage.lost["armor"]
+    if not any(level.armor_loss for level in levels):
+        return
+    if not armor:
+        yield counter(_("Armor"), _UNKNOWN_ARMOR, lost, "armor")
+        return
+    # The last point is never lost.
+    lost, lead = min(lost, armor - 1), min(added, _MOST_LEAD)
+    boxes = min(armor, _MOST_ARMOR_STEPS + lost)
+    points = range(armor + lead, armor - boxes, -1)
+    gauges = [
+        Gauge(_(LEVELS[one.name]), [str(one.threshold(n)) for n in points], f"armor.{one.name}")
+        for one in reversed(levels)
+    ]
+    yield Track(_("Armor"), boxes, marked=lost, key="armor", gauges=gauges, lead=lead)
+
+
+def _falling(key: str, start: int | None, boxes: int) -> list[Gauge]:
+    """A modifier that is 1 worse at each step."""
+    values = [] if start is None else [modifier(start - n) for n in range(boxes + 1)]
+    return [Gauge("", values, key)] if values else []
+
+
 def _hull(
-    context: CardContext, armor: int | None, crew: int | None, modes: Mapping[str, Speed | None]
+    context: CardContext,
+    armor: int | None,
+    crew: int | None,
+    modes: Mapping[str, Speed | None],
+    maneuver: int | None = None,
+    added: int = 0,
 ) -> list[Track]:
     """The tracks for lasting damage. `modes` has the speed of each way of moving."""
-    prior_damage = context.prior_damage
-
-    def track(label: str, count: int, name: str) -> Track:
-        return counter(label, count, _ONE_EACH, prior_damage.lost[name])
-
-    if _takes_counters(context.scope):
-        return [track("Light", 2, "light"), track("Heavy", 2, "heavy")]
-    tops = {f"{mode.title()} MP": speed.top if speed else None for mode, speed in modes.items()}
-    moving = [track(label, top or _UNKNOWN_MP, "mp") for label, top in tops.items() if top != 0]
-    return [
-        track("Armor", armor or _UNKNOWN_ARMOR, "armor"),
-        *moving,
-        *([track("Maneuver", _MANEUVER_BOXES, "maneuver")] if moving else []),
-        *([track("Crew", crew or _UNKNOWN_CREW, "crew")] if crew != 0 else []),
-        Track("Fire Control out", 1, marked=prior_damage.take(("out", "fire_control"), 1)),
+    lost, found = context.prior_damage.lost, list(_armor(context, armor, added))
+    if context.scope.once(_takes_counters):
+        return found + [counter(_(LEVELS[key]), 2, lost[key], key) for key in ("light", "heavy")]
+    tops = {mode: speed.top if speed else None for mode, speed in modes.items()}
+    moving = [
+        counter(_(_MODES[mode]), top or _UNKNOWN_MP, lost["mp"], f"mp.{mode}")
+        for mode, top in tops.items()
+        if top != 0
     ]
+    if moving:
+        track = counter(_("Maneuver"), _MANEUVER_BOXES, lost["maneuver"], "maneuver")
+        found += [*moving, track._replace(gauges=_falling("maneuver", maneuver, track.boxes))]
+    if crew != 0:
+        track = counter(_("Crew"), crew or _UNKNOWN_CREW, lost["crew"], "crew")
+        left = Gauge("", [str(men) for men in range(track.boxes, -1, -1)], "crew")
+        found.append(track._replace(gauges=[left] if crew and track.boxes else []))
+    is_out = context.prior_damage.take(("out", "fire_control"), 1)
+    return [*found, Track(_("Fire Control out"), 1, marked=is_out, key="out.fire_control")]
 
 
 def _out(prior_damage: PriorDamage, system: str | None, count: int) -> Run:
-    return Run("out", min(count, _MOST_OUT_BOXES), prior_damage.take(("out", system), count))
+    marked = prior_damage.take(("out", system), count)
+    return Run(_("out"), min(count, _MOST_OUT_BOXES), marked, f"out.{system}")
 
 
-def _weapon_damage(context: CardContext, id_: str | None = None, count: int = 1) -> list[Run]:
+def _weapon_damage(context: CardContext, line: WeaponLine | None = None) -> list[Run]:
+    if context.scope.once(_takes_counters):
+        return []
+    id_, count, accuracy = (line.id, line.count, line.accuracy) if line else (None, 1, None)
     prior_damage = context.prior_damage
     worse = prior_damage.take(("penalty", id_)) + prior_damage.lost["penalty", "weapons"]
-    runs = [Run("Acc lost", _ACCURACY_BOXES, worse), _out(prior_damage, id_, count)]
-    return [] if _takes_counters(context.scope) else runs
+    gauges = _falling("accuracy", accuracy, _ACCURACY_BOXES)
+    penalty = Run(_("Acc"), _ACCURACY_BOXES, worse, f"penalty.{id_}", gauges)
+    return [penalty, _out(prior_damage, id_, count)]
 
 
 def vehicle_tracks(
-    unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext
+    unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext, added: int
 ) -> list[Tracks]:
-    """A vehicle's tracks. `lines` are its weapons and pintle mounts, in the card's order."""
-    damage = _hull(context, unit.armor.light if unit.armor else None, unit.crew, unit.speeds)
-    if not _takes_counters(context.scope):
+    """`lines` are its weapons and pintle mounts, in order. `added` is the most extra armor."""
+    armor = unit.armor.light if unit.armor else None
+    damage = _hull(context, armor, unit.crew, unit.speeds, unit.maneuver, added)
+    if not context.scope.once(_takes_counters):
         damage += _auxiliaries(unit, context.prior_damage)
     names, arms = Counter(line.name for line in lines), []
     for line in lines:
-        place = "pintle" if line.given.get("weapon") else line.arc
-        label = (line.name or "Weapon") + (f" ({place})" if names[line.name] > 1 and place else "")
-        hits = _weapon_damage(context, line.id, line.count)
-        own = list(_weapon(label, line, hits, context, _ONE_EACH))
+        place = _("pintle") if line.given.get("weapon") else line.arc
+        label = _label(line.name) + (f" ({place})" if names[line.name] > 1 and place else "")
+        own = list(_weapon(label, line, _weapon_damage(context, line), context))
         if "ammo" in line.given:
             arms += own
         else:
             # With no ammunition of its own, it needs no line of its own.
             damage, arms = damage + own[:1], arms + own[1:]
     for found in unit.ammo_bins:
-        drawing = (one for one in unit.weapons if one.id == found.id and "ammo" not in one.given)
+        drawing = [one for one in unit.weapons if one.id == found.id and "ammo" not in one.given]
         ap = max((bought_ap(line, context) for line in drawing), default=0)
-        rounds = found.ammo and found.ammo - ap
-        fired = context.prior_damage.take(("fired", found.id), rounds)
-        arms.append(_rounds(f"{found.name or 'Weapon'} bin", rounds, fired, _ONE_EACH))
-    damage = [track for track in damage if track.boxes or track.runs]
-    return _damage_and_weapons(damage, arms, lines, context)
+        supply = _supply("fired", found.id, found.ammo and found.ammo - ap, drawing, context)
+        label = _("{weapon} bin", weapon=_label(found.name))
+        arms.append(Track(label, 0, key=f"bin.{found.id}", supply=supply))
+    damage = [track for track in damage if track.boxes or track.runs or track.note]
+    return _damage_and_weapons(damage, arms, lines)
+
+
+def _label(weapon: str | None) -> str:
+    return name_of(weapon) if weapon else _("Weapon")
 
 
 def gun_tracks(unit: Gun, context: CardContext) -> list[Tracks]:
     if "armor" in unit.record:
         damage = _hull(context, unit.armor, _gun_crew_size(context.scope), {})
-        hits = _weapon_damage(context, unit.line.id)
+        hits = _weapon_damage(context, unit.line)
     else:
         damage, hits = gun_crew(base_stamina(context.level, context.scope), context), []
-    arms = _weapon(unit.line.name or "Weapon", unit.line, hits, context, _ONE_EACH_ALONE)
-    return _damage_and_weapons(damage, list(arms), [unit.line], context)
+    arms = _weapon(_label(unit.line.name), unit.line, hits, context)
+    return _damage_and_weapons(damage, list(arms), [unit.line])
 
 
 def _gun_crew_size(scope: Scope) -> int:
@@ -134,80 +172,80 @@ def _gun_crew_size(scope: Scope) -> int:
 
 def gun_crew(stamina: int | None, context: CardContext) -> list[Track]:
     """A track for each crewman, since a gun with no armor is attacked as a squad is."""
-    points = stamina or _UNKNOWN_CREW
+    points, wounds = stamina or _UNKNOWN_CREW, context.prior_damage.wounds
     return [
-        counter(f"Crewman {n + 1}{ASSUMED}", points, marked=context.prior_damage.wounds(n, points))
+        counter(_("Crewman {n}", n=n + 1) + ASSUMED, points, wounds(n, points), f"wounds.{n}")
         for n in range(_gun_crew_size(context.scope))
     ]
 
 
-def _auxiliary(
-    name: str, prior_damage: PriorDamage, system: str | None = None, count: int = 1
-) -> Track:
-    worse = prior_damage.take(("penalty", system))
-    return Track(name, _AUXILIARY_BOXES, runs=[_out(prior_damage, system, count)], marked=worse)
+def _auxiliary(name: str, prior_damage: PriorDamage, system: str | None, count: int = 1) -> Track:
+    worse, out = prior_damage.take(("penalty", system)), _out(prior_damage, system, count)
+    return Track(name, _AUXILIARY_BOXES, runs=[out], marked=worse, key=f"penalty.{system}")
 
 
 def _auxiliaries(unit: Vehicle, prior_damage: PriorDamage) -> Iterator[Track]:
     for line in unit.perks:
         # A pintle mount is marked on its weapon's track.
         if line.feature and line.feature.aux and line.rule != PINTLE:
-            yield _auxiliary(or_blank(line.name), prior_damage, line.id, line.count)
+            yield _auxiliary(name_of(line.name), prior_damage, line.id, line.count)
     for system, signal in (("sensors", unit.sensors), ("comms", unit.comms)):
         if signal or system in unit.unknown:
-            yield _auxiliary(system.title(), prior_damage, system)
+            yield _auxiliary(_(_SIGNALS[system]), prior_damage, system)
 
 
-def _weapon(
-    label: str, line: WeaponLine, hits: list[Run], context: CardContext, one_each: int
-) -> Iterator[Track]:
-    ap = bought_ap(line, context)
-    room = _UNKNOWN_ROUNDS if has_trait(line.traits, "rof") or not line.weapon else _UNKNOWN_SHELLS
+def _weapon(label: str, line: WeaponLine, hits: list[Run], context: CardContext) -> Iterator[Track]:
+    ap, track = bought_ap(line, context), Track(label, 0, runs=hits, key=f"weapon.{line.id}")
     if "ammo" in line.given:
-        rounds = line.ammo and line.ammo - ap
-        fired = context.prior_damage.take(("fired", line.id), rounds)
-        track = _rounds(label, rounds, fired, one_each, room)
-        yield track._replace(runs=[*hits, *track.runs])
-    else:
-        yield Track(label, 0, runs=hits)
+        supply = _supply("fired", line.id, line.ammo and line.ammo - ap, [line], context)
+        track = track._replace(supply=supply)
+    yield track
     if ap:
-        yield _rounds(f"{label} AP", ap, context.prior_damage.take(("ap", line.id), ap), one_each)
+        supply = _supply("ap", line.id, ap, [line], context)
+        yield Track(_("{weapon} AP", weapon=label), 0, key=supply.key, supply=supply)
 
 
-def _rounds(
-    label: str, rounds: int | None, fired: int, one_each: int, room: int = _UNKNOWN_ROUNDS
-) -> Track:
-    """An ammunition track. It has `room` rounds if their number is not known."""
-    runs = _tally(room if rounds is None else rounds, one_each, fired)
-    spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
-    note = f"of {or_blank(rounds)}" if len(runs) > 1 or not rounds else ""
-    return Track(label, 0, note, spent)
+def _supply(
+    kind: str,
+    id_: str | None,
+    rounds: int | None,
+    lines: Iterable[WeaponLine],
+    context: CardContext,
+) -> Supply:
+    """The ammunition of these weapons. A box is a shot, or a burst at their full ROF."""
+    rofs = (trait_rating(one.traits, "rof") for one in lines if not _is_rockets(one))
+    each = max(1, max(rofs, default=0) * context.distances.burst)
+    if rounds is not None and rounds < each * _FEWEST_BURSTS:
+        each = 1
+    return Supply(rounds, each, context.prior_damage.take((kind, id_), rounds), f"{kind}.{id_}")
+
+
+def _is_rockets(line: WeaponLine) -> bool:
+    return has_trait(line.traits, "rockets") and has_trait(line.traits, "rof")
 
 
 def _damage_and_weapons(
-    damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine], context: CardContext
+    damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine]
 ) -> list[Tracks]:
-    bursts = [has_trait(line.traits, "rockets") for line in lines if has_trait(line.traits, "rof")]
-    note = ammo_note(arms, context.distances.burst if False in bursts else None, any(bursts))
-    lost = Tracks("Lost", damage, note="" if carry_note(arms) else carry_note(damage))
-    return [part for part in (lost, Tracks("Weapons", arms, note=note, lined=True)) if part.tracks]
-
-
-def ammo_note(arms: Sequence[Track], burst: int | None, rockets: bool = False) -> str:
-    rates = ["Tick 1 a shot", *([f"{burst} a point of ROF"] if burst else [])]
-    if rockets:
-        rates.append("2, 4, 8… rockets at ROF 1, 2, 3…")
-    return f"{', '.join(rates)}. {carry_note(arms)}".strip()
+    notes = [_("Cross off from the left.")]
+    if any(track.lead for track in damage):
+        notes.append(_("Armor +1 is one column to the left."))
+    if any(track.supply and track.supply.each > 1 for track in arms):
+        notes.append(_("× gives the rounds in a burst at full ROF."))
+    if any(map(_is_rockets, lines)):
+        notes.append(_("ROF 1, 2, 3… fires 2, 4, 8… rockets."))
+    found = [Tracks(_("Lost"), damage), Tracks(_("Weapons"), arms, lined=True)]
+    found = [part for part in found if part.tracks]
+    return [*found[:-1], *(last._replace(note=" ".join(notes)) for last in found[-1:])]
 
 
 def blank_hull(context: CardContext) -> list[Track]:
-    found = _hull(context, None, None, {"walk": None, "ground": None})
-    others = [_auxiliary(name, context.prior_damage) for name in ("Sensors", "Comms")]
-    return found if _takes_counters(context.scope) else found + others
+    found = _hull(context, None, None, dict.fromkeys(_MODES))
+    others = [_auxiliary(_(name), context.prior_damage, key) for key, name in _SIGNALS.items()]
+    return found if context.scope.once(_takes_counters) else found + others
 
 
 def blank_weapons(context: CardContext) -> list[Track]:
-    """A gun and two machine guns, in the order of the table's rows."""
-    most = {"1st": _UNKNOWN_SHELLS, "2nd": _UNKNOWN_ROUNDS, "3rd": 999}
+    """In the order of the table's rows."""
     hits = _weapon_damage(context)
-    return [Track(label, 0, runs=[*hits, *_tally(rounds)]) for label, rounds in most.items()]
+    return [Track(f"#{n}", 0, runs=hits, supply=Supply(None)) for n in (1, 2, 3)]

@@ -5,7 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts import effects
+from gkdsl.games.gear_krieg.parts.effects import Effects
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine, effects_on
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -25,6 +27,7 @@ from gkdsl.model.card import (
     Stat,
     or_blank,
 )
+from gkdsl.model.language import N_, _
 from gkdsl.model.numbers import decimal
 
 # A column's key is the path of its figure in a weapon's line.
@@ -44,10 +47,20 @@ HEADINGS = (
 # The keys of the rows that are no weapon. Army builders make ids from them, so they must stay.
 AP_KEY, _PUNCH_KEY, _KICK_KEY = "with AP", "Punch", "Kick"
 _FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
+_SIDES = {"front": "FF", "left": "L", "right": "Rt", "rear": "Rr"}
+_SIDE_NAMES = {
+    "all": N_("All round"),
+    "front": N_("Front"),
+    "flanks": N_("Flanks"),
+    "left": N_("Left"),
+    "right": N_("Right"),
+    "rear": N_("Rear"),
+}
 
 
 def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
     scope, lines = context.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
+    heroic = context.hero.effects if context.hero else ()
     features = {"perks": unit.perks, "flaws": unit.flaws}
     listed = [
         Stat(name.title(), _features(name, found, unit, scope), name)
@@ -55,13 +68,15 @@ def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
         if found or name in unit.assumed
     ]
     weapons = _weapon_table(unit, lines, context)
+    armored = effects.narrowed(effects_on(unit.perks, unit.flaws) + heroic, "armor")
+    most = max(sum(max(0, one.amount or 0) for one in side) for side in _by_side(armored).values())
     blocks: list[Block] = [
-        Panels(_panels(unit)),
+        Panels(_panels(unit, armored, scope)),
         Facts([*_marked(_facts(unit, context), unit), *context.crew_facts()]),
         *([weapons] if weapons.rows else []),
         *([Prose(listed)] if unit.perks or unit.flaws else []),
         *_fire_arcs({line.arc for line in lines}, scope),
-        *tracks.vehicle_tracks(unit, lines, context),
+        *tracks.vehicle_tracks(unit, lines, context, most),
     ]
     assumes = bool(unit.assumed) or context.skill_is_assumed
     card = frame.framed(unit, unit.role, blocks, context, assumes)
@@ -78,8 +93,8 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
         if heading.key.partition(".")[0] in unit.assumed:
             rows[0][place] += ASSUMED
     if is_emplaced:
-        thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
-        gun.append(Stat("Armor", "/".join(thresholds)))
+        levels = tracks.thresholds(unit.armor or 0, context.scope).values()
+        gun.append(Stat("Armor", "/".join(or_blank(unit.armor and one) for one in levels)))
         facts += [Stat("Defense", "always 0"), Stat("Fires", "as stationary")]
     blocks: list[Block] = [
         Panels([Panel("Gun", gun), shot, Panel("Range", figures.range_stats(bands), True)]),
@@ -101,14 +116,36 @@ def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
     return [Arcs(arcs)] if arcs else []
 
 
-def _panels(unit: Vehicle) -> list[Panel]:
+def _by_side(armored: Effects) -> dict[str, Effects]:
+    return {side: effects.narrowed(armored, "armor", arc=arc) for side, arc in _SIDES.items()}
+
+
+def _added_armor(armored: Effects) -> list[Stat]:
+    """What effects add on each side. It is in brackets if it is only in some cases."""
+    shown = {}
+    for side, found in _by_side(armored).items():
+        always = effects.bonus(found, "armor")
+        at_most = sum(one.amount or 0 for one in found)
+        parts = [modifier(always)] if always else []
+        parts += [f"({modifier(at_most)})"] if at_most != always else []
+        shown[side] = BLANK if any(one.amount is None for one in found) else " ".join(parts)
+    if len(set(shown.values())) == 1:
+        shown = {"all": shown["front"]}
+    elif shown["left"] == shown["right"]:
+        shown = {"front": shown["front"], "flanks": shown["left"], "rear": shown["rear"]}
+    return [Stat(_(_SIDE_NAMES[side]), add, f"armor.{side}") for side, add in shown.items() if add]
+
+
+def _panels(unit: Vehicle, armored: Effects, scope: Scope) -> list[Panel]:
     basics = [
         Stat(name.title(), or_blank(value, after=ASSUMED if name in unit.assumed else ""))
         for name, value in (("size", unit.size), ("crew", unit.crew), ("actions", unit.actions))
     ]
+    stated = {name: getattr(unit.armor, name, None) for name in figures.LEVELS}
+    in_force = tracks.thresholds(stated["light"], scope) if stated["light"] else stated
     armor = [
-        Stat(name.title(), or_blank(getattr(unit.armor, name, None)), f"armor.{name}")
-        for name in ("light", "heavy", "overkill")
+        Stat(_(label), or_blank(stated[name] and in_force[name]), f"armor.{name}")
+        for name, label in figures.LEVELS.items()
     ]
     modes = [Stat(mode.title(), figures.speed(speed), mode) for mode, speed in unit.speeds.items()]
     handling = [
@@ -119,7 +156,7 @@ def _panels(unit: Vehicle) -> list[Panel]:
         Panel("Vehicle", basics),
         Panel("Handling", _marked(handling, unit)),
         Panel("Movement", _marked(modes, unit), strong=True),
-        Panel("Armor", _marked(armor, unit), strong=True),
+        Panel("Armor", _marked(armor, unit) + _added_armor(armored), strong=True),
     ]
 
 
@@ -163,7 +200,7 @@ def _weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], context: CardConte
 
 
 def _row_keys(line: WeaponLine, rows: Sequence[Sequence[str]]) -> list[str]:
-    return [line.id or or_blank(line.name), *(AP_KEY for _ in rows[1:])]
+    return [line.id or or_blank(line.name), *(AP_KEY for _row in rows[1:])]
 
 
 def _weapon_rows(

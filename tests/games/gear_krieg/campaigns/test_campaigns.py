@@ -399,7 +399,7 @@ def test_the_next_battles_cards_are_marked_and_promoted(desk):
         "Armor": 2,
         "Ground MP": 3,
     }
-    assert [run.marked for run in vehicle[-1].runs] == [2, 0, 3, 4]
+    assert ([run.marked for run in vehicle[-1].runs], vehicle[-1].supply.spent) == ([2, 0], 34)
     assert [(man.marked, man.is_struck) for man in men[5:8]] == [(0, False), (2, False), (3, True)]
 
 
