@@ -266,7 +266,8 @@ class ValueReader:
         name, head = shape.head, shape.reference
         if head is None:
             self._check_text_head(item, name)
-            return {name: self.value(item.head, shape.parts[name], name)}
+            is_a_word = isinstance(shape.parts[name], ChoiceShape)
+            return {name: self.value(item.head, shape.parts[name], label if is_a_word else name)}
         has_several_kinds = len(head.kinds) > 1
         only = _given_kind(item) if has_several_kinds else None
         try:

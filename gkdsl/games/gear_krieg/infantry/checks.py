@@ -33,6 +33,7 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
             _check_bearers(thing.gear, thing.count, troopers, at, scope)
     if not record.faulty & {"troopers", "equipment"}:
         kit.check_sets(held, scope)
+        _check_shared_effects(record, troopers, shared, scope)
         _check_armed(record, [thing for thing, _, _ in held], scope)
         _check_free_men(record, troopers, shared, scope)
         if record.switch("sniper"):
@@ -42,6 +43,20 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
         message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
         hint = "The rules allow snipers only up to Veteran. This squad's TV is unknown."
         scope.problems.warn("sniper-quality", message, record.at("quality"), hint)
+
+
+def _check_shared_effects(
+    record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope
+) -> None:
+    loads = [kit.equipment([*carries, *shared]) for _, carries in troopers]
+    for load, at in zip(loads, record.places("troopers"), strict=True):
+        for gear in (
+            gear for gear in load if gear.effects and not all(gear in one for one in loads)
+        ):
+            if idle := [one.id for one in gear.effects if one.id not in ("attack", "detection")]:
+                message = f"The {gear.name} changes a squad's {idle[0]} only if every man has it."
+                hint = "Give it to them all, as the squad's equipment."
+                scope.problems.warn("incomplete-set", message, at, hint)
 
 
 def _check_armed(record: Record, things: Sequence[Carried], scope: Scope) -> None:

@@ -31,7 +31,7 @@ _COVERS = {
     "moving": ("half", "combat", "top"),
     "combat": ("half",),
 }
-_FACES = {"front": ("FF",), "flank": ("L", "Rt"), "rear": ("Rr",)}
+FACES = {"front": ("FF",), "flank": ("L", "Rt"), "rear": ("Rr",)}
 _FIGURES = {
     "attack": N_("{amount} to attacks with its weapons"),
     "defense": N_("{amount} to defense"),
@@ -116,7 +116,7 @@ def for_weapon(effects: Iterable[Effect], weapon: str | None, arc: str | None) -
 
 def on_side(effects: Sequence[Effect], id_: str, side: str, **case: str | None) -> Effects:
     """Those that count against an enemy on the front, the worse flank, or the rear."""
-    faces = [narrowed(effects, id_, arc=arc, **case) for arc in _FACES[side]]
+    faces = [narrowed(effects, id_, arc=arc, **case) for arc in FACES[side]]
     return min(faces, key=lambda found: sum([one.amount or 0 for one in found]))
 
 
@@ -149,7 +149,18 @@ def movement(effects: Sequence[Effect], mp: int, speed: str, mode: str | None = 
 
 
 def effects_of(record: Record, scope: Scope) -> Effects:
-    return tuple([_effect(given, record, at, scope) for given, at in record.lines("effects")])
+    words = record.text("effect") or ""
+    if words.partition("(")[0] in _TAKES and "(" in words:
+        hint = "For it to act, give it under `effects`, with an s and no quotes."
+        message = "This is only printed, and changes nothing."
+        scope.problems.warn("unused-rule", message, record.at("effect"), hint)
+    found = tuple([_effect(given, record, at, scope) for given, at in record.lines("effects")])
+    if record.kind.name == "flaw" and found and all((one.amount or 0) > 0 for one in found):
+        message = f"{record.name} is a flaw, but its effects only help."
+        scope.problems.warn(
+            "no-drawback", message, record.at("effects"), "Is a minus sign missing?"
+        )
+    return found
 
 
 def _effect(given: Parts, record: Record, at: Span, scope: Scope) -> Effect:
@@ -207,15 +218,22 @@ def as_fitted(effects: Effects, arguments: Mapping[str, Any], count: int) -> Eff
 def points(
     effects: Iterable[Effect], rules: Rulebook, sign: int = 1, group: str = "effect_points"
 ) -> Exact | None:
-    """Their assumed price, for a record that states none. With a `sign` of -1 it is a refund."""
+    """Their assumed price, for a record that states none. With a `sign` of -1 it is a refund.
+
+    A drawback takes nothing off a price, since it may be one that its user never meets.
+    """
     each = rules.coefficients(group)
     total: Exact = 0
     for effect in effects:
         if effect.id is None or effect.amount is None:
             return None
         limits = sum([bool(getattr(effect, name)) for name in _LIMITS])
-        total += effect.amount * each[effect.id].value * each["each_limit"].value ** limits
-    return max(0, sign * total)
+        total += (
+            max(0, sign * effect.amount)
+            * each[effect.id].value
+            * each["each_limit"].value ** limits
+        )
+    return total
 
 
 def in_words(effects: Sequence[Effect]) -> str:

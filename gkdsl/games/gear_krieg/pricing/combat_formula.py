@@ -113,14 +113,16 @@ class Endurance:
     def _changes_of(self, own: Effects, speed: str, mode: str | None) -> _Hits:
         found: dict[tuple[int, int], int] = defaultdict(int)
         for (side, weight), arc in zip(self._sides.items(), self._arcs, strict=True):
-            defense, armor = (
-                effects.on_side(own, id_, side, speed=speed, movement=mode)
-                for id_ in ("defense", "armor")
-            )
-            for source, share in self._sources.items():
-                case = dict(zip(("target", "range"), source.split("_at_"), strict=True))
-                added = effects.bonus(armor, "armor", **case)
-                found[arc + effects.bonus(defense, "defense", **case), added] += weight * share
+            # Half of the hits on a flank are on each.
+            faces = effects.FACES[side]
+            for face in faces[0], faces[-1]:
+                for source, share in self._sources.items():
+                    enemy, _, band = source.partition("_at_")
+                    case = {"speed": speed, "movement": mode, "target": enemy, "range": band}
+                    defense, armor = (
+                        effects.bonus(own, id_, arc=face, **case) for id_ in ("defense", "armor")
+                    )
+                    found[arc + defense, armor] += weight * share
         return tuple(found.items())
 
     def _endurance_of(self, hits: _Hits, weaknesses: _Weaknesses) -> Term:
@@ -128,7 +130,7 @@ class Endurance:
         return quotient("endurance", _HUNDRED, total("risk", (*lines, self._other_risks)))
 
     def _risk_line(self, weight: int, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
-        share = Fraction(weight, 2 * sum(self._sides.values()) * sum(self._sources.values()))
+        share = Fraction(weight, 4 * sum(self._sides.values()) * sum(self._sources.values()))
         exposure, risk = self._exposure.row(modifier), self._armor(modifier, armor, weaknesses)
         label = f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {risk.label}"
         return computed(label, multiplied, share, exposure, risk, also=risk.uses)

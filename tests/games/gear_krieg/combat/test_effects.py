@@ -181,6 +181,38 @@ def test_no_effect_is_free(desk, config):
         assert vehicles["tricky"]["scores"] != vehicles["plain"]["scores"]
 
 
+def test_a_drawback_that_may_never_be_met_takes_nothing_off(desk):
+    text = record("ability sly", effects="attack(+2), attack(-4, arc: rear)")
+    text += record("equipment sly", effects="attack(+2), movement(-4, speed: top)")
+    found = desk.load(text)
+    assert found["abilities"]["sly"]["points"] == 4
+    assert found["equipment"]["sly"]["tv_multiplier"] == 1.5
+
+
+def test_one_flank_costs_less_than_both_and_more_than_neither(desk):
+    def endurance(arc):
+        found = desk.load(perked(f"armor(+5, arc: {arc})"))["vehicles"]
+        return found["tricky"]["scores"]["defense"] - found["plain"]["scores"]["defense"]
+
+    assert 0 < endurance("left") < endurance("flank")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (record("flaw odd", effects="attack(+1)"), "no-drawback"),
+        (record("perk odd", effect='"attack(+1)"'), "unused-rule"),
+        (
+            record("equipment skis", effects="movement(+2)")
+            + record("squad few", troopers='"A"(rifle, skis), 3 x "B"(rifle)'),
+            "incomplete-set",
+        ),
+    ],
+)
+def test_a_likely_slip_gets_a_warning(desk, text, code):
+    assert desk.codes(text) == [code]
+
+
 def test_an_unknown_amount_gives_no_price_and_no_odds(desk):
     assert desk.load(perked("attack(?)"))["vehicles"]["tricky"]["tv"]["value"] is None
     assert "effects" in desk.run("odds", "tricky", "plain").err
@@ -198,7 +230,7 @@ def test_the_card_words_them(desk):
 @pytest.mark.parametrize(
     ("kind", "effects", "words"),
     [
-        ("perk", "speed(+1)", "attack"),
+        ("perk", "speed(+1)", "`effects` takes `attack`"),
         ("perk", "attack", "needs its amount"),
         ("perk", "attack(+9)", "5"),
         ("perk", "actions(+1, range: long)", "cannot be limited by range"),
