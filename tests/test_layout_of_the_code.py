@@ -29,7 +29,8 @@ MODULES = {
 }
 # What every game has: the kind `nation` with its fields, the common fields, and a cost called `tv`.
 SHARED_WORDS = {"nation", "alliance", "aliases", "color", "source", "origin", "notes", "lore"}
-SHARED_WORDS |= {"image", "tv", "erratum"}
+SHARED_WORDS |= {"image", "tv", "erratum", "insignia", "image_place"}
+SHARED_WORDS |= {"crop_left", "crop_right", "crop_top", "crop_bottom"}
 # Words of gkdsl's own that some game also happens to use.
 OWN_WORDS = {"cards", "assumed", "takes", "section", "sections", "modifier", "per", "size", "code"}
 OWN_WORDS |= {"cost", "points", "target", "units"}
@@ -37,6 +38,7 @@ OWN_WORDS_IN = {
     "cli": {"force", "year"},  # an argument of `referee`, and a column of `list`
     "reports": {"morale", "range"},  # a topic of the referee's, and a column of `compare`
     "emit": {"force", "formation", "quality"},  # columns of the sheet of army lists
+    "workspace": {"base"},  # of a theme
     "model": {"mass", "armor", "maneuver", "caliber"},  # a quantity, and American spellings
 }
 

@@ -25,11 +25,12 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.languages import Languages
-from gkdsl.workspace.pictures import Pictures
+from gkdsl.workspace.pictures import Pictures, cuts_of
 
 _Part = TypeVar("_Part", Card, Piece)
 # The most of a card that its picture takes.
 _PICTURE_SHARE = 0.45
+_INSIGNIA_AREA = 900  # mm²
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ class Job:
 
     def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
         """Warns of characters that no font has, in any text of these parts, each at its place."""
-        from gkdsl.typeset.fonts import check_glyphs
+        from gkdsl.typeset.fonts import check_glyphs, check_theme_fonts
 
+        check_theme_fonts(self.layout.look, self.layout.fonts, self.catalog.problems)
         check_glyphs(printed, self.layout.fonts, self.catalog.problems)
 
     @property
@@ -96,14 +98,29 @@ class Job:
         path = self.pictures.path_of(unit.record)
         return self.pictures.for_print(path, area) if path else b""
 
+    def cropped_picture(self, unit: Unit, area: float) -> bytes:
+        if not (self.pictures.path_of(unit.record) and any(cuts := cuts_of(unit.record))):
+            return self.picture(unit, area)
+        from gkdsl.typeset.typesetter import cropped
+
+        left, right, top, bottom = cuts
+        return cropped(self.picture(unit, area / (1 - left - right) / (1 - top - bottom)), cuts)
+
     def cards_of(self, unit: Unit) -> list[Card]:
         with speaking(self.layout.words):
             cards = self.catalog.cards(unit, self.layout.distances)
         return [self._with_picture(unit, card) for card in cards]
 
     def _with_picture(self, unit: Unit, card: Card) -> Card:
-        image = self.picture(unit, _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1])
-        return card._replace(image=image) if image else card
+        area = _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1]
+        if image := self.cropped_picture(unit, area):
+            card = card._replace(image=image, image_place=unit.record.text("image_place") or "body")
+        # A unit of several nations would wear the wrong one in most armies.
+        if len(unit.nations) == 1:
+            path = self.pictures.path_of(self.catalog.record(("nation", unit.nations[0])))
+            if path:
+                card = card._replace(insignia=self.pictures.for_print(path, _INSIGNIA_AREA))
+        return card
 
     def handouts(self, unit: Unit) -> list[Handout]:
         """What is printed for an army list or an event. Other units have no handouts."""

@@ -59,7 +59,8 @@ def _library_units(catalog: Catalog) -> list[Unit]:
 
 def make_layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
     layout = Layout(**{**workspace.project.printing, **printing})
-    return layout._replace(words=workspace.languages.get(layout.language))
+    own_theme = tuple(workspace.own_theme().items())
+    return layout._replace(words=workspace.languages.get(layout.language), own_theme=own_theme)
 
 
 def make_job(

@@ -68,6 +68,7 @@ def build_nation(record: Record, _scope: object) -> Nation:
     return Nation(
         **unit_fields(record),
         color=record.text("color"),
+        insignia=record.text("insignia"),
         alliance=record.text("alliance"),
         aliases=record.words("aliases"),
     )

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gkdsl.model.card import Scale
 from gkdsl.model.language import ENGLISH, Language
+from gkdsl.model.theme import THEMES, Theme
 
 PAPER_SIZES = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
 CARD_SIZES = {
@@ -21,6 +22,7 @@ class Layout(NamedTuple):
     paper: str = "a4"
     card: tuple[float, float] = CARD_SIZES["index"]
     theme: str = "color"
+    own_theme: tuple[tuple[str, Any], ...] = ()  # what the project changes of that theme
     silhouettes: bool = True
     language: str = "en"
     crop_marks: bool = True
@@ -36,6 +38,12 @@ class Layout(NamedTuple):
     mu: tuple[Fraction, str] | None = None  # one unit of distance on the table, such as 2 in
     tts_url: str | None = None  # of a folder, with its closing slash
     words: Language = ENGLISH  # those of `language`. It is no setting.
+
+    @property
+    def look(self) -> Theme:
+        base = THEMES[self.theme]
+        look = base._replace(**dict(self.own_theme))
+        return look._replace(save_ink=look.save_ink or base.save_ink)
 
     @property
     def has_backs(self) -> bool:

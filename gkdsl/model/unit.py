@@ -128,5 +128,6 @@ class Nation(Unit):
     """A nation, or an alliance of them."""
 
     color: str | None
+    insignia: str | None
     alliance: str | None
     aliases: tuple[str, ...]

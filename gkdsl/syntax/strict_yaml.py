@@ -147,46 +147,70 @@ class YamlDocument:
         return DiagnosticError("yaml", message, at, source_advice(hint))
 
 
-def with_values(document: YamlDocument | None, section: str, values: Mapping[str, str]) -> str:
-    """The file's text with these keys set in a section. An empty value removes its key."""
+def with_values(
+    document: YamlDocument | None,
+    section: Sequence[str],
+    values: Mapping[str, str | dict[str, str]],
+) -> YamlDocument:
+    """The file with these keys set in a section, which must exist unless it is at the top.
+
+    An empty value removes its key.
+    """
     document = document or YamlDocument(Source("", ""))
     for key, value in values.items():
-        document = _with_value(document, section, key, value)
-    return document.source.saved
+        if value or key in _section(document.data, section):
+            document = _with_value(document, section, key, _written(value) if value else "")
+    return document
 
 
-def _with_value(old: YamlDocument, section: str, key: str, value: str) -> YamlDocument:
-    text = value if _PLAIN_VALUE.fullmatch(value) else json.dumps(value, ensure_ascii=False)
-    data = old.data or {}
-    kept = {name: one for name, one in (data.get(section) or {}).items() if name != key}
-    wanted = kept | ({key: YamlDocument(Source("", text)).data} if value else {})
-    line = old.at([section, key], key=True).through(old.at([section, key]))
-    edit = _assignment(old, section, key, text) if value else removal(line)
+def _written(value: str | dict[str, str]) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_written(one)}" for key, one in value.items()) + "}"
+    return value if _PLAIN_VALUE.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+
+
+def _section(data: Any, section: Sequence[str]) -> Any:
+    return _section((data or {}).get(section[0]), section[1:]) if section else data or {}
+
+
+def _with_section(data: Any, section: Sequence[str], new: object) -> object:
+    if not section:
+        return new
+    return (data or {}) | {section[0]: _with_section(_section(data, section[:1]), section[1:], new)}
+
+
+def _with_value(old: YamlDocument, section: Sequence[str], key: str, text: str) -> YamlDocument:
+    kept = {name: one for name, one in _section(old.data, section).items() if name != key}
+    wanted = kept | ({key: YamlDocument(Source("", text)).data} if text else {})
+    line = old.at([*section, key], key=True).through(old.at([*section, key]))
+    edit = _assignment(old, section, key, text) if text else removal(line)
     # YAML has many layouts, so the result is read back before it is trusted.
     with suppress(DiagnosticError):
         new = YamlDocument(Source(old.source.name, apply_replacements(old.source, [edit])))
-        if new.data in (data | {section: wanted}, data | {section: wanted or None}):
+        if new.data in (_with_section(old.data, section, one) for one in (wanted, wanted or None)):
             return new
-    message = f"`{key}` cannot be saved, because of the way that `{section}` is laid out."
-    at = old.at([section], key=True)
+    message = f"`{key}` cannot be saved, because of the way that `{section[-1]}` is laid out."
+    at = old.at(section, key=True)
     raise DiagnosticError("unwritable", message, at, "Change it in the file.")
 
 
-def _assignment(document: YamlDocument, section: str, key: str, text: str) -> Replacement:
+def _assignment(document: YamlDocument, section: Sequence[str], key: str, text: str) -> Replacement:
     source, end = document.source, document.source.line_end
-    if section not in (document.data or {}):
+    if section[0] not in (document.data or {}):
         line_break = "" if source.text[-1:] in ("", "\n") else end
-        added = f"{line_break}{section}:{end}  {key}: {text}{end}"
+        added = f"{line_break}{section[0]}:{end}  {key}: {text}{end}"
         return insertion(source, len(source.text), added)
-    others, start = document.data[section] or {}, document.at([section])
+    others, start = _section(document.data, section), document.at(section)
     if key in others:
-        return Replacement(document.at([section, key]), text)
+        return Replacement(document.at([*section, key]), text)
     if start.text == "{":
         return insertion(source, start.end, f"{key}: {text}, " if others else f"{key}: {text}")
     if not others:
-        heading = document.at([section], key=True)
+        heading = document.at(section, key=True)
         return insertion(source, source.end_of_line(heading.end), f"{end}  {key}: {text}")
-    last = [section, list(others)[-1]]
+    last = [*section, list(others)[-1]]
     indent = indent_at(source, document.at(last, key=True).start)
+    while isinstance(inner := _section(document.data, last), dict) and inner:
+        last.append(list(inner)[-1])
     place = source.end_of_line(document.at(last).end)
     return insertion(source, place, f"{end}{indent}{key}: {text}")

@@ -1,5 +1,6 @@
 """The card font, the user's own fonts, and which characters none of them can draw."""
 
+import json
 import logging
 import unicodedata
 from collections.abc import Hashable, Iterable
@@ -14,7 +15,8 @@ from gkdsl.model.card import BLANK, texts
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action
 from gkdsl.model.span import Span
-from gkdsl.model.wording import listed
+from gkdsl.model.theme import CARD_FONT, Theme
+from gkdsl.model.wording import choices, listed, quoted
 
 _BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
@@ -30,22 +32,49 @@ def fingerprint(folder: Path | None) -> Hashable:
     return frozenset(found)
 
 
-def fonts(folder: Path | None, with_book_fonts: bool = False) -> typst.Fonts:
+def fonts(folder: Path | None, with_typsts: bool = False) -> typst.Fonts:
     """The card font and the folder's, but not the system's, so cards look the same everywhere.
 
-    The book's fonts, for its chapters, are those inside Typst.
+    Those inside Typst are for the book's chapters, and for a theme.
     """
-    return _fonts(folder, with_book_fonts, fingerprint(folder))
+    return _fonts(folder, with_typsts, fingerprint(folder))
 
 
 @cache
-def _fonts(folder: Path | None, with_book_fonts: bool, _listing: Hashable) -> typst.Fonts:
-    return typst.Fonts(False, with_book_fonts, [_BUNDLED, *([folder] if folder else [])])
+def _fonts(folder: Path | None, with_typsts: bool, _listing: Hashable) -> typst.Fonts:
+    return typst.Fonts(False, with_typsts, [_BUNDLED, *([folder] if folder else [])])
 
 
 def families(folder: Path | None) -> list[str]:
     """The card font, and then the user's own."""
-    return list(dict.fromkeys(["Fira Sans", *sorted(f.family for f in fonts(folder).fonts())]))
+    return list(dict.fromkeys([CARD_FONT, *sorted(f.family for f in fonts(folder).fonts())]))
+
+
+def theme_families(folder: Path | None) -> list[str]:
+    """The fonts that a theme may name."""
+    found = {font.family for font in fonts(folder, with_typsts=True).fonts()}
+    return [CARD_FONT, *sorted(found - {CARD_FONT, "New Computer Modern Math"})]
+
+
+def check_theme_fonts(theme: Theme, folder: Path | None, problems: Reporter) -> None:
+    for name in sorted({theme.font, theme.title_font} - {CARD_FONT}):
+        if name.lower() not in map(str.lower, known := theme_families(folder)):
+            message = f"The theme's font {quoted(name)} is not here, so {CARD_FONT} is used."
+            hint = f"Choose {choices(known)}, or put its files in the folder that `fonts` names."
+            problems.warn("missing-font", message, hint=hint)
+
+
+def relative_size(family: str, folder: Path | None) -> float:
+    """The size at which a font is about as wide as the card font, which cards are planned for."""
+    return 1 if family == CARD_FONT else _relative_size(family, folder, fingerprint(folder))
+
+
+@cache
+def _relative_size(family: str, folder: Path | None, _listing: Hashable) -> float:
+    template = Path(__file__).with_name("templates") / "font_size.typ"
+    found = fonts(folder, with_typsts=True)
+    compiler = typst.Compiler(template, font_paths=found, sys_inputs={"font": family})
+    return float(json.loads(compiler.eval("query(metadata).first().value")))
 
 
 @cache

@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
-from functools import partial
+from contextvars import copy_context
+from functools import lru_cache, partial
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
@@ -19,6 +20,7 @@ from typing import Any, Literal, TypeVar
 import typst
 
 from gkdsl.model.card import picture_format
+from gkdsl.model.theme import CARD_FONT
 from gkdsl.typeset.fonts import fonts
 from gkdsl.workspace import safe_writes
 
@@ -73,9 +75,9 @@ class Workers:
         wait()
 
     def start(self, work: Callable[[], R]) -> Callable[[], R]:
-        """Starts some work, and gives what to call for its result."""
+        """Starts some work in the current language, and gives what to call for its result."""
         try:
-            return self._pool.submit(work).result
+            return self._pool.submit(copy_context().run, work).result
         except RuntimeError:  # no thread can be started, so the caller does the work
             return work
 
@@ -99,7 +101,7 @@ class Typesetter:
 
     def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
         self._folder, self._font_folder, self.workers = folder, font_folder, workers
-        self._compilers: dict[tuple[int, str], tuple[typst.Compiler, Path]] = {}
+        self._compilers: dict[tuple[int, str, bool], tuple[typst.Compiler, Path]] = {}
         self._numbers = count()
         self._pictures: dict[bytes, str] = {b"": ""}
         for template in _TEMPLATES.glob("*.typ"):
@@ -120,12 +122,14 @@ class Typesetter:
 
     def _compiler(self, template: str, data: TemplateData) -> typst.Compiler:
         """This thread's compiler for a template, with the data in a `data.json` of its own."""
-        key = threading.get_ident(), template
+        named = {data.get("theme", {}).get(key, CARD_FONT) for key in ("font", "title_font")}
+        with_typsts_fonts = template == "book" or named != {CARD_FONT}
+        key = threading.get_ident(), template, with_typsts_fonts
         if key not in self._compilers:
             main = self._folder / str(next(self._numbers)) / f"{template}.typ"
             main.parent.mkdir()
             shutil.copyfile(_TEMPLATES / main.name, main)
-            found = fonts(self._font_folder, with_book_fonts=template == "book")
+            found = fonts(self._font_folder, with_typsts_fonts)
             compiler = typst.Compiler(main, root=self._folder, font_paths=found)
             self._compilers[key] = compiler, main.with_name("data.json")
         compiler, file = self._compilers[key]
@@ -179,6 +183,17 @@ def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
         closing(Workers()) as workers,
     ):
         yield Typesetter(Path(folder), font_folder, workers)
+
+
+@lru_cache(maxsize=32)
+def cropped(picture: bytes, cuts: tuple[float, ...]) -> bytes:
+    """A picture less these shares of its left, right, top and bottom."""
+    # An SVG keeps the picture as it is, but loses a camera's note of which way is up.
+    is_turned = b"Exif\0\0" in picture or b"eXIf" in picture
+    with typesetter() as setter:
+        data = {"file": picture, "cuts": cuts}
+        [page] = setter.pages("crop", data, "png" if is_turned else "svg", ppi=300)
+    return page
 
 
 def can_draw(picture: bytes) -> bool:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 CanDraw = Callable[[bytes], bool]
 _PIXELS_PER_SQUARE_MM = (300 / 25.4) ** 2
 _MAX_COLORS_IN_A_DRAWING = 1024
+_CROPS, _MAX_CROP = (("crop_left", "crop_right"), ("crop_top", "crop_bottom")), 90
 _PILLOW_ERRORS = (OSError, ValueError, SyntaxError)
 
 
@@ -33,6 +34,18 @@ class _Picture(NamedTuple):
     is_intact: bool
     stripped: bytes | None  # None if it has to be scaled
     scaled: dict[float, bytes]  # by its area
+
+
+def cuts_of(record: Record) -> tuple[float, ...]:
+    """The shares to cut from the left, right, top and bottom of a record's picture."""
+    cuts = {
+        side: record.integer(side) or 0 if side in record else 0 for pair in _CROPS for side in pair
+    }
+    for one, other in _CROPS:
+        if cuts[one] + cuts[other] > _MAX_CROP:
+            message = f"`{one}` and `{other}` together can cut at most {_MAX_CROP}% of the picture."
+            raise DiagnosticError("bad-value", message, record.at(other))
+    return tuple(cut / 100 for cut in cuts.values())
 
 
 class Pictures:
@@ -56,6 +69,7 @@ class Pictures:
         """The path of a record's picture, if it has one."""
         for field in record.kind.pictures:
             if (name := record.text(field)) and (owner := record.set_by(field)):
+                cuts_of(record)
                 return self.require(name, owner.at(field), owner.layer)
         return None
 

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.layout import CARD_SIZES, Layout
+from gkdsl.model.record import Layer
 from gkdsl.model.wording import choices
 from gkdsl.schema import bundle
 from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
 from gkdsl.workspace.languages import language_code
-from gkdsl.workspace.settings import Settings, value_text
+from gkdsl.workspace.pictures import Pictures
+from gkdsl.workspace.settings import Settings, validated, value_text
 
 _BAD_URL = "expected a folder's address, such as https://example.org/cards/, or its full path"
 _FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
@@ -23,6 +25,8 @@ _PAGES = re.compile(r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]
 _HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 _MIN_CARD, _MAX_CARD = (60, 50), 280
 _MAX_COPIES = 100
+_THEME = ("print", "theme")
+THEME_PICTURES = {"logo": 900, "background": 6000}  # each with the mm² that it is scaled for
 _NUMBER = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
 _LENGTH = re.compile(rf'([-+]?{_NUMBER})\s*(mm|cm|in|inch|inches|")?')
 _MM = {"mm": Fraction(1), "cm": Fraction(10), "in": Fraction("25.4")}
@@ -133,7 +137,34 @@ PARSERS: dict[str, Callable[[str], Any]] = {
 
 
 def setting_schemas() -> dict[str, Any]:
+    """The settings that one build can choose. Of a theme, that is only its base."""
+    return {**_print_schemas(), "theme": theme_schemas()["base"]}
+
+
+def theme_schemas() -> dict[str, Any]:
+    return dict(_print_schemas()["theme"]["properties"])
+
+
+def _print_schemas() -> dict[str, Any]:
     return dict(bundle.load("settings")["properties"]["print"]["properties"])
+
+
+def theme_section(printing: Mapping[str, Any]) -> dict[str, Any]:
+    """The theme of a `print` section, in its long form."""
+    theme = printing.get("theme", {})
+    return {"base": Layout().theme} | (theme if isinstance(theme, dict) else {"base": theme})
+
+
+def own_theme(settings: Settings, pictures: Pictures, problems: Reporter) -> dict[str, Any]:
+    """What the project changes of its theme, with the content of each picture."""
+    own = theme_section(settings.data.get("print", {}))
+    del own["base"]
+    for key, area in THEME_PICTURES.items():
+        if name := own.pop(key, None):
+            with problems.catching():
+                at, layer = settings.at("print", "theme", key), Layer(1, settings.folder)
+                own[key] = pictures.for_print(pictures.require(name, at, layer), area)
+    return own
 
 
 def parse_setting(name: str, text: str) -> Any:
@@ -152,24 +183,40 @@ def parse_setting(name: str, text: str) -> Any:
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
     """Every setting as text, from a `print` section and the defaults."""
     defaults = {**Layout._field_defaults, "card": next(iter(CARD_SIZES)), "offset": "0,0"}
-    return {name: value_text({**defaults, **given}[name]) for name in setting_schemas()}
+    values = {**defaults, **given, "theme": theme_section(given)["base"].lower()}
+    return {name: value_text(values[name]) for name in setting_schemas()}
 
 
 def updated_yaml(settings: Settings, texts: Mapping[str, str]) -> str:
     """The new text of `gkdsl.yaml` with these settings. Only those that change are touched."""
     old = as_text(settings.data.get("print", {}))
     changed = {name: text for name, text in texts.items() if text != old[name]}
-    return strict_yaml.with_values(settings.document, "print", changed)
+    document = settings.document
+    if "theme" in changed and isinstance(settings.data.get("print", {}).get("theme"), dict):
+        document = strict_yaml.with_values(document, _THEME, {"base": changed.pop("theme")})
+    return strict_yaml.with_values(document, ["print"], changed).source.saved
+
+
+def with_theme_value(settings: Settings, key: str, text: str) -> str:
+    """The new text of `gkdsl.yaml` with this part of its theme. An empty one is removed."""
+    document, printing = settings.document, settings.data.get("print", {})
+    if not isinstance(printing.get("theme"), dict):
+        document = strict_yaml.with_values(document, ["print"], {"theme": theme_section(printing)})
+    document = strict_yaml.with_values(document, _THEME, {key: text})
+    if not validated(document, errors := DiagnosticList()):
+        raise DiagnosticError("bad-value", errors.all[0].message)
+    return document.source.saved
 
 
 def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
     """The parsed values of the `print` section."""
     found = {}
-    for name, value in settings.data["print"].items():
-        text = value_text(value)
+    texts = as_text(settings.data["print"])
+    for name in settings.data["print"]:
+        text = texts[name]
         try:
             text = str(Files({}).locate(settings.folder, text)) if name == "fonts" else text
-            found[name] = PARSERS[name](text) if name in PARSERS else value
+            found[name] = PARSERS[name](text) if name in PARSERS else parse_setting(name, text)
         except ValueError as error:
             at = settings.at("print", name)
             problems.error("bad-value", f"`{name}` is not valid: {error}.", at)

@@ -18,6 +18,7 @@ from gkdsl.syntax.decoding import decode, decode_lossy
 from gkdsl.workspace import picture_formats, settings
 from gkdsl.workspace.files import is_file, real_path, zipped
 from gkdsl.workspace.languages import language_files
+from gkdsl.workspace.print_settings import THEME_PICTURES, theme_section
 from gkdsl.workspace.project import find_sources, is_table
 from gkdsl.workspace.workspace import Workspace
 
@@ -110,6 +111,9 @@ class _FileSearch:
                 for name in (*book.get("chapters", ()), *book.get("appendices", ())):
                     self._add_chapter(str(name), folder)
                 self.add_picture(book.get("cover", ""), folder, folder)
+                theme = theme_section(data.get("print", {}))
+                for key in THEME_PICTURES:
+                    self.add_picture(theme.get(key, ""), folder, folder)
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.numbers import decimal, exact
 from gkdsl.model.span import Span
 from gkdsl.schema import bundle
@@ -43,6 +43,13 @@ class Settings(NamedTuple):
         assert self.document
         return self.document.at(path)
 
+    def file_to_edit(self) -> Path:
+        """Raises if the file has a mistake, since it has then not been read at all."""
+        path = self.file or self.folder / NAME
+        if path.exists() and not (self.document and (self.data or not self.document.data)):
+            raise DiagnosticError("unwritable", f"{NAME} has a mistake.", hint="Fix that first.")
+        return path
+
     def uses(self) -> Iterator[tuple[str, Span]]:
         """Each pack as it is written, with its place."""
         for number, pack in enumerate(self.data.get("uses", ())):
@@ -75,7 +82,7 @@ def read(file: Path, files: Files, problems: Reporter) -> Settings:
         source = decode(str(file), files.read(file, limits.SETTINGS_BYTES))
         text = source.text
         document = YamlDocument(source)
-        found = Settings(file.parent, _validated(document, problems), file, document)
+        found = Settings(file.parent, validated(document, problems), file, document)
     return found._replace(may_hide_packs=not found.data and bool(_USES.search(text)))
 
 
@@ -83,7 +90,7 @@ def read_yaml(path: Path, files: Files) -> YamlDocument:
     return YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
 
 
-def _validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
+def validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
     from gkdsl.schema import validation
 
     schema = bundle.load("settings")

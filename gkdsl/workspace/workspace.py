@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager
 from itertools import filterfalse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gkdsl import games
 from gkdsl.model import limits
@@ -207,6 +207,15 @@ class Workspace:
             self._book = book, found
         return self._book
 
+    def own_theme(self, problems: Reporter | None = None) -> dict[str, Any]:
+        """What the project changes of its theme, less any picture that cannot be used."""
+        if "theme" not in self.project.printing:
+            return {}
+        from gkdsl.workspace.print_settings import own_theme
+
+        with self.collecting(problems := problems or DiagnosticList()):
+            return own_theme(self.project.settings, self.pictures, problems)
+
     def catalog(self, game: str) -> Catalog:
         if game not in self._catalogs:
             loaded = games.load(game)
@@ -294,6 +303,7 @@ class Workspace:
     def check_project(self, problems: Reporter) -> None:
         """Reports the problems of the settings and tables, and of finding the files."""
         problems.extend([*self.project.file_problems, *self._problems.all])
+        self.own_theme(problems)
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = DiagnosticList()

@@ -12,6 +12,7 @@ from gkdsl.model.hints import Action
 from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset import card_sides, imposition
 from gkdsl.typeset.card_sides import PdfPage
+from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import typesetter
 
 _POINTS_PER_MM = 72 / 25.4
@@ -62,7 +63,7 @@ def document(job: Job, *decks: PrintDeck) -> bytes:
             "credit": job.game.credit,
             "paper": PAPER_SIZES[layout.paper],
             "margin": layout.margin,
-            "ink": layout.theme == "ink",
+            **page_style(layout),
             "bleed": layout.bleed,
             "crop_marks": layout.crop_marks,
             "duplex": layout.is_two_sided,

@@ -14,13 +14,15 @@ from gkdsl.studio.http import ActionResult, Request, Response, address
 from gkdsl.studio.pages.problems import render_blocking_errors, render_problems, stop_on_errors
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
-from gkdsl.workspace import files, print_settings, project_zip, safe_writes, settings
+from gkdsl.workspace import files, print_settings, project_zip, safe_writes
 from gkdsl.workspace.catalog import Catalog
 
 _LABELS = {
     "paper": "Paper",
     "card": "Card size",
-    "theme": "Colours",
+    "theme": "Theme",
+    "silhouettes": "A silhouette for each unit that has no picture",
+    "language": "Language",
     "duplex": "Backs",
     "copies": "Copies",
     "scale": "Scale",
@@ -115,6 +117,7 @@ def show(session: Session, request: Request) -> Response:
         texts=texts,
         is_saved=texts == _saved_settings(session),
         schemas=print_settings.setting_schemas(),
+        languages=session.workspace.languages.available(),
         sizes=CARD_SIZES,
         other_size=_OTHER_SIZE,
         purposes=formats.FORMATS_BY_PURPOSE,
@@ -201,11 +204,7 @@ def _download(
 def save_settings(session: Session, request: Request) -> ActionResult:
     own, texts = session.workspace.project.settings, _typed_settings(session, request)
     _cards_per_page(requests.make_layout(session.workspace, _parse_settings(texts)))
-    path = own.file or own.folder / settings.NAME
-    # Settings that have a mistake are not read at all.
-    if path.exists() and not (own.document and (own.data or not own.document.data)):
-        message = f"{settings.NAME} has a mistake."
-        raise DiagnosticError("unwritable", message, hint="Fix that first.")
+    path = own.file_to_edit()
     place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
     session.save("the print settings", {path: print_settings.updated_yaml(own, texts)}, place)
     return ActionResult("These are now the project's print settings", place)

@@ -6,7 +6,7 @@
 #let mm(pair) = pair.map(length => length * 1mm)
 #let bleed = data.bleed * 1mm
 #set document(title: data.title, date: none)
-#show: base-style
+#show: themed.with(data)
 
 #let hairline(x, y, length, angle) = {
   for stroke in (0.7pt + white, 0.25pt + black) {
@@ -50,7 +50,7 @@
   let y = room - calc.min(6mm, room * 0.3)
   place(dx: x, dy: y, line(length: 50mm, stroke: 0.4pt))
   for step in range(6) { place(dx: x + step * 10mm, dy: y - 1.4mm, line(length: 1.4mm, angle: 90deg, stroke: 0.4pt)) }
-  place(dx: x + 52mm, dy: y - 1.5mm, text(size: min-font-size)[50 mm, if printed at actual size])
+  place(dx: x + 52mm, dy: y - 1.5mm, text(size: min-font-size, data.words.ruler))
 }
 
 #let cards(part) = {

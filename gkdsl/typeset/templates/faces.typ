@@ -2,6 +2,7 @@
 // With a `sheet`, the sides are tiles of one page.
 #import "/style.typ": *
 #import "/card_body.typ": aspect-of, gap, body-with-picture, body-without-picture
+#import "/ornaments.typ": border, faint-picture, heading-ground, small-picture
 #import "/piece.typ": piece
 #import "/tiles.typ": tiled
 
@@ -10,13 +11,16 @@
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip-height = 6.2mm // the heading of a continuation card
-#show: base-style
+#show: themed.with(data)
 
 #let badge(face, style) = if face.badge != none {
   let red = face.emblem in ("hearts", "diamonds")
-  let fill = if red { rgb("#b3202a") } else if face.emblem != "" { luma(15) } else { style.dark }
+  let (ground, edge, fill) = if face.emblem != "" { (white, if style.ink { 0.8pt + style.dark }, if red { rgb("#b3202a") } else { luma(15) }) }
+    else if style.design == "ruled" { (none, 1.1pt + style.stamp, style.stamp) }
+    else if style.design == "slanted" and not style.ink { (style.accent, none, style.on-accent) }
+    else { (white, if style.ink { 0.8pt + style.dark }, style.dark) }
   let size = style.font-size * if face.badge.value.len() > 9 { 1.2 } else { 2.15 }
-  box(fill: white, stroke: if style.ink { 0.8pt + style.dark }, radius: 1mm, inset: (x: 0.55em, y: 0.48em), {
+  box(fill: ground, stroke: edge, radius: if style.design == "band" { 1mm } else { 0mm }, inset: (x: 0.55em, y: 0.48em), {
     set text(fill: fill)
     text(size: small(style.font-size), weight: 700, face.badge.label) + h(0.3em)
     text(size: size, weight: 800, user-text(face.badge.value, blank: 1.3em))
@@ -39,25 +43,33 @@
 }
 
 #let heading-band(face, style, picture: none) = {
-  let room = style.width - 8 * style.font-size - if picture != none { measure(picture).width } else { 0pt }
+  let mark(file) = if file != "" { small-picture(file, style.font-size * 2.8) }
+  let before = if face.insignia != "" { pad(right: 1.5mm, mark(face.insignia)) }
+  let after = if data.theme.logo != "" { pad(left: 1.5mm, mark(data.theme.logo)) }
+  let room = style.width - 8 * style.font-size - (before, picture, after).map(one => if one == none { 0pt } else { measure(one).width }).sum()
+  let is-slanted = style.design == "slanted" and not style.ink
+  if is-slanted { room -= 4mm }
+  // Capitals are wider.
+  let title-width = estimated-width(face.title, style.font-size) * if style.design == "band" { 1 } else { 1.2 }
   let wanted = if face.label == "" { 0pt } else { (estimated-width(face.label, 1.3) * 0.9 + 2) * style.font-size }
   // A label goes beside the name if both have room, and otherwise under it.
-  let beside = face.label != "" and wanted < room * 0.6 and wanted + estimated-width(face.title, style.font-size) < room
-  let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, estimated-width(face.title, style.font-size)), 1.15, 1.85) * style.font-size
-  block(
-    width: 100%, inset: (top: 2.6mm, bottom: 1.5mm), outset: (x: edge + bleed, top: bleed), fill: style.band,
-    stroke: (bottom: if style.ink { 1.2pt + style.dark } else { 1.3pt + gold }),
+  let beside = face.label != "" and wanted < room * 0.6 and wanted + title-width < room
+  let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, title-width), 1.15, 1.85) * style.font-size
+  heading-ground(
+    style, inset: if style.design == "ruled" { (top: 3mm, bottom: 0.9mm) } else { (top: 2.6mm, bottom: 1.5mm) },
+    outset: (x: edge + bleed, top: bleed), end: if is-slanted { measure(badge(face, style)).width + 0.8mm } else { 0mm },
     {
       grid(
-        columns: (auto, 1fr, auto, auto), column-gutter: (0mm, if beside { 2mm } else { 0mm }, 2mm), align: horizon,
-        picture,
+        columns: (auto, auto, 1fr, auto, auto, auto), align: horizon,
+        column-gutter: (0mm, 0mm, if beside { 2mm } else { 0mm }, 0mm, if is-slanted { 6.5mm } else { 2mm }),
+        before, picture,
         {
           set text(fill: style.on-band)
-          par(leading: 0.3em, text(size: size, weight: 800, user-text(face.title, blank: 100%)))
+          par(leading: 0.3em, title-text(user-text(face.title, blank: 100%), size, data.theme))
           block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
         },
         if beside { label-tag(face.label, style, style.font-size * 1.3) },
-        badge(face, style),
+        after, badge(face, style),
       )
       if face.label != "" and not beside {
         block(above: 1.1mm, label-tag(face.label, style, style.font-size * if wanted < style.width { 1.15 } else { 1 }))
@@ -69,7 +81,7 @@
 #let continuation(face, style, width) = context {
   let number = here().page() - face.first + 1
   if number > 1 {
-    let count = text(size: 6.5pt)[continued, #number of #face.pages]
+    let count = text(size: 6.5pt, data.words.continued.replace("{number}", str(number)).replace("{count}", str(face.pages)))
     let room = width - 2 * edge - measure(count).width - 2mm
     let name-line(limit) = {
       let own = calc.min(face.label.clusters().len(), calc.max(int(limit * 0.7), limit - face.title.clusters().len()))
@@ -86,36 +98,43 @@
   }
   if number < face.pages {
     // The footer comes only at the end, so until then its short form gives the scale.
-    place(bottom, dy: -bleed - 2.2mm, pad(x: edge + bleed, text(size: min-font-size, {
+    place(bottom, dy: -bleed - 2.2mm - if style.design == "ruled" { 0.7mm } else { 0mm }, pad(x: edge + bleed, text(size: min-font-size, {
       if face.short_footer.len() < 20 { text(fill: style.faint, face.short_footer) }
-      h(1fr) + text(weight: 700, fill: style.dark)[continued on the next card]
+      h(1fr) + text(weight: 700, fill: style.dark, data.words.continues)
     })))
   }
 }
 
 #let card(face, frame) = context {
   let (width, height) = data.card.map(side => side * 1mm)
-  let style = palette(face.color, data.ink) + (font-size: face.font_size * 1pt, width: width - 2 * edge, roominess: face.roominess, compact: face.compact)
+  let behind = face.image != "" and face.image_place == "behind"
+  let backdrop = if behind { face.image } else if data.ink { "" } else { data.theme.background }
+  let style = palette(face.color, data.ink, theme: data.theme, behind: behind) + (font-size: face.font_size * 1pt, width: width - 2 * edge, roominess: face.roominess, compact: face.compact)
   let footer = block(width: style.width, text(size: min-font-size, fill: style.faint, par(leading: 0.4em, user-text(face.footer))))
   // In the margin, a footer cannot be all that runs on to another card.
   let footer-height = if estimated-width(face.footer, min-font-size) < style.width { 1.5mm } else { measure(footer).height }
   let in-margin = footer-height < height / 5
-  let foot = 3.4mm + if in-margin { footer-height } else { 1.5mm }
+  let rim = if style.design == "ruled" { 0.7mm } else { 0mm } // for the border
+  let foot = 3.4mm + rim + if in-margin { footer-height } else { 1.5mm }
   let head = heading-band.with(face, style + (font-size: data.heading_size * 1pt))
   let style = style + (depth: height - strip-height - 1.4mm - foot)
-  set text(size: style.font-size)
+  set text(size: style.font-size, fill: style.text)
   frame(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: style.paper,
     margin: (x: edge + bleed, top: strip-height + 1.4mm + bleed, bottom: foot + bleed),
-    background: if face.pages > 1 { continuation(face, style, width) },
+    background: {
+      if backdrop != "" { faint-picture(backdrop, style, width + 2 * bleed, height + 2 * bleed) }
+      border(style, width + 2 * bleed, height + 2 * bleed, bleed)
+      if face.pages > 1 { continuation(face, style, width) }
+    },
     {
       v(-strip-height - 1.4mm)
-      context if face.image == "" { head() + body-without-picture(face, style) } else {
-        let body = body-with-picture(face, style, height - foot - measure(head(), width: style.width).height, width.mm() * height.mm())
+      context if face.image == "" or behind { head() + body-without-picture(face, style) } else {
+        let body = if face.image_place == "body" { body-with-picture(face, style, height - foot - measure(head(), width: style.width).height, width.mm() * height.mm()) }
         if body == none { head(picture: thumbnail(face.image)) + body-without-picture(face, style) } else { head() + body }
       }
       let end-marker = [#metadata(none) <face-end>]
-      if in-margin { place(bottom, dy: foot - 2.2mm, footer + end-marker) } else { block(above: gap(style), footer + end-marker) }
+      if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer + end-marker) } else { block(above: gap(style), footer + end-marker) }
     },
   )
 }

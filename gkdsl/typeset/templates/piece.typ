@@ -73,7 +73,7 @@
   }
   frame(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
     set text(fill: fill)
-    if face.owner != "" { owner-band(face, style, foot, bleed, if not style.ink { style.band.darken(if style.on-band == white { 35% } else { 12% }) }, fill) }
+    if face.owner != "" { owner-band(face, style, foot, bleed, if not style.ink { if style.on-band == white { style.band.darken(35%) } else { style.band.lighten(35%) } }, fill) }
     if style.ink { place(center + horizon, rect(width: width - 1mm, height: height - 1mm, radius: 0.8mm, stroke: 0.6pt + style.dark)) }
     place(center + horizon, dy: -foot / 2, stack(spacing: 1.1mm, ..parts.map(part => align(center, part))))
   })
@@ -117,5 +117,7 @@
 
 #let piece(face, data, frame) = {
   let draw = if calc.min(..face.size) < 26 { counter } else { playing-card }
-  draw(face, palette(face.color, data.ink), data.bleed * 1mm, frame)
+  let style = palette(face.color, data.ink, theme: data.theme)
+  // A counter is told by its colour, in any design.
+  draw(face, style + (ink: data.ink, band: style.solid, on-band: style.on-solid), data.bleed * 1mm, frame)
 }

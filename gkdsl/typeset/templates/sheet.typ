@@ -1,6 +1,7 @@
 // Whole pages, such as a roster.
 #import "/style.typ": *
 #import "/blocks.typ": draw, title-line
+#import "/ornaments.typ": heading-ground, small-picture
 #import "/army_blocks.typ": digest, tree
 
 #let ruled(part, style) = {
@@ -19,21 +20,25 @@
   let full-width = width - 2 * margin
   let body = if part.columns > 1 { 7.8pt } else if part.is_roomy { 10.5pt } else { 9.5pt }
   let column = (full-width - (part.columns - 1) * gutter) / part.columns
-  let style = palette(part.color, data.ink) + (font-size: body, width: column, figures: 1)
+  let style = palette(part.color, data.ink, theme: data.theme) + (font-size: body, width: column, figures: 1)
   if part.is_roomy { style += (roominess: 2, extra-height: 1.5mm) }
-  set text(size: body)
+  set text(size: body, fill: style.text)
   set columns(gutter: gutter)
   set page(
     width: width, height: height, margin: (x: margin, top: margin, bottom: calc.max(16, data.margin + 7.5) * 1mm),
     columns: part.columns, footer-descent: 4.8mm,
     footer: text(size: 6.5pt, fill: style.faint)[#data.credit #h(1fr) #context here().page()],
   )
-  place(top, float: true, scope: "parent", clearance: 4mm, block(
-    width: 100%, inset: 4mm, radius: 1mm, fill: style.band, stroke: if data.ink { 1pt + style.dark },
-    text(fill: style.on-band, {
-      par(text(size: 20pt, weight: 800, user-text(part.title)))
-      block(above: 3mm, text(size: 9pt, user-text(part.subtitle)))
-    }),
+  place(top, float: true, scope: "parent", clearance: 4mm, heading-ground(
+    style, inset: (x: if style.ink { 0mm } else { 4mm }, y: 4mm), end: 4mm,
+    grid(
+      columns: (1fr, auto, if style.design == "slanted" { 7mm } else { 0mm }), align: horizon,
+      text(fill: style.on-band, {
+        par(title-text(user-text(part.title), 20pt, data.theme))
+        block(above: 3mm, text(size: 9pt, user-text(part.subtitle)))
+      }),
+      if data.theme.logo != "" { pad(left: 3mm, small-picture(data.theme.logo, 12mm)) },
+    ),
   ))
   for one in part.blocks {
     // A table is kept whole only if it is sure to fit in a column.

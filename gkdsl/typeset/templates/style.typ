@@ -4,26 +4,64 @@
 #let blank-mark = "\u{fffc}"
 #let gold = rgb("#c9a55a")
 
-#let tinted(dark, share) = color.mix((dark, share), (rgb("#fbf8f0"), 100% - share), space: rgb)
+// For a page that has no theme. `model/theme.py` explains the keys.
+#let plain-theme = (design: "band", color: "", accent: gold.to-hex(), paper: "#fbf8f0", text: "#141414", background: "")
+// How much of a picture shows through the paper that is laid over it.
+#let show-through = 18%
+
+#let tinted(dark, share, paper: rgb(plain-theme.paper)) = color.mix((dark, share), (paper, 100% - share), space: rgb)
+
+// The ratio that WCAG defines, from 1 to 21. Small text needs 4.5.
+#let contrast(one, other) = {
+  let (low, high) = (one, other).map(paint => {
+    let (r, g, b, _) = color.linear-rgb(paint).components()
+    (0.2126 * r + 0.7152 * g + 0.0722 * b) / 100% + 0.05
+  }).sorted()
+  high / low
+}
+
+// A colour, moved towards black or white until it has this contrast with another.
+#let apart(paint, other, towards, least: 4.6) = {
+  let moved = range(26).map(step => tinted(towards, step * 4%, paper: paint))
+  moved.find(one => contrast(one, other) >= least)
+}
 
 // The colours of a card or a page. With its font size and width added, it is passed on as `style`.
-#let palette(hex, ink) = {
-  let main = rgb(hex)
-  let is-pale = oklab(main).components().first() > 68%
-  let dark = if is-pale { main.darken(60%) } else { main }
+// Any text can be read on its ground, even where a black picture is `behind` it.
+#let palette(hex, ink, theme: plain-theme, behind: false) = {
+  let main = rgb(if theme.color == "" { hex } else { theme.color })
+  let (ruled, slanted) = (theme.design == "ruled", theme.design == "slanted")
+  let paper = if ink { white } else { apart(rgb(theme.paper), black, white, least: 16) }
+  let ground = tinted(black, if behind or theme.background != "" { show-through } else { 13% }, paper: paper)
+  let is-pale = contrast(main, luma(15)) > 6
+  let solid = if is-pale { main } else { apart(main, white, black) }
+  let on-solid = if is-pale { luma(15) } else { white }
+  let dark = apart(if is-pale { main.darken(60%) } else { main }, ground, black)
+  let text = apart(rgb(theme.text), ground, black, least: 7)
+  let accent = rgb(theme.accent)
+  // The ruled design is drawn in lines, as one that saves ink is.
+  let lines = ink or ruled
+  let tint(share) = if not lines { tinted(if slanted { accent } else { dark }, share, paper: paper) }
   (
-    ink: ink,
-    band: if ink { none } else { main },
-    on-band: if ink or is-pale { luma(15) } else { white },
+    ink: lines,
+    design: theme.design,
+    solid: if not ink { solid },
+    on-solid: if ink { dark } else { on-solid },
+    band: if not lines { solid },
+    on-band: if lines { text } else { on-solid },
     dark: dark,
-    head: if ink { none } else { dark },
-    on-head: if ink { dark } else { white },
-    paper: if ink { white } else { rgb("#fbf8f0") },
-    panel-fill: if ink { none } else { white },
-    tint: if ink { none } else { tinted(dark, 13%) },
-    zebra: if ink { none } else { tinted(dark, 7%) },
-    rule: dark.lighten(45%),
-    faint: luma(80),
+    text: text,
+    accent: if ink { dark } else { accent },
+    on-accent: if contrast(accent, black) > contrast(accent, white) { black } else { white },
+    stamp: apart(accent, ground, black),
+    head: if lines { none } else if slanted { text } else { dark },
+    on-head: if lines { dark } else { white },
+    paper: paper,
+    panel-fill: if not lines { white },
+    tint: tint(13%),
+    zebra: tint(7%),
+    rule: if ruled or slanted { text.lighten(25%) } else { dark.lighten(45%) },
+    faint: apart(luma(80), ground, black),
   )
 }
 
@@ -38,6 +76,24 @@
   set par(leading: 0.48em, spacing: 0.6em, linebreaks: "simple")
   set block(spacing: 0pt)
   body
+}
+
+// In place of `base-style`, for a template whose data has a theme and a language.
+#let themed(data, body) = base-style({
+  let (font, font_scale) = data.theme
+  set text(font: (font, "Fira Sans").dedup(), lang: data.lang)
+  if font_scale == 1 { body } else {
+    show text: set text(size: font_scale * 1em)
+    body
+  }
+})
+
+// The name at the head of a card or a page.
+#let title-text(words, size, theme) = {
+  set text(font: (theme.title_font, "Fira Sans").dedup(), size: size * theme.title_scale / theme.font_scale)
+  if theme.design == "ruled" { text(size: 0.86em, weight: 700, tracking: 0.05em, upper(words)) }
+  else if theme.design == "slanted" { text(weight: 900, style: "italic", upper(words)) }
+  else { text(weight: 800, words) }
 }
 
 // A word too long for its cell may break between any two letters.
