@@ -30,6 +30,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
 _BACKSLASH = "Inside double quotes, a backslash has a special meaning. Write a path with `/`."
+_COMMA = re.compile(" *,")
 _PLAIN_VALUE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
@@ -183,6 +184,8 @@ def _with_value(old: YamlDocument, section: Sequence[str], key: str, text: str) 
     kept = {name: one for name, one in _section(old.data, section).items() if name != key}
     wanted = kept | ({key: YamlDocument(Source("", text)).data} if text else {})
     line = old.at([*section, key], key=True).through(old.at([*section, key]))
+    if comma := _COMMA.match(old.source.text, line.end):
+        line = line._replace(end=comma.end())
     edit = _assignment(old, section, key, text) if text else removal(line)
     # YAML has many layouts, so the result is read back before it is trusted.
     with suppress(DiagnosticError):

@@ -35,10 +35,10 @@ def test_a_bad_value_is_refused(desk, studio):
 
 def test_a_logo_shows_on_the_card_and_travels_in_the_zip(desk, studio):
     desk.write("gkdsl.yaml", "name: Club\n")
-    plain = studio.get("/theme/sample").body
+    plain = studio.get("/theme/sample").response.body
     Image.new("RGB", (9, 9), "red").save(logo := io.BytesIO(), "JPEG", comment="at home")
     studio.post("/theme/picture", {"key": "logo"}, [("picture", "a.jpg", logo.getvalue())])
-    assert studio.get("/theme/sample").body != plain
-    with zipfile.ZipFile(io.BytesIO(studio.post("/export/project").body)) as packed:
+    assert studio.get("/theme/sample").response.body != plain
+    with zipfile.ZipFile(io.BytesIO(studio.post("/export/project").response.body)) as packed:
         [name] = [name for name in packed.namelist() if name.startswith("pictures/logo-")]
         assert b"at home" not in packed.read(name)

@@ -42,13 +42,13 @@ def sample(session: Session, request: Request) -> Response:
 
 
 def save(session: Session, request: Request) -> ActionResult:
-    key = request.one_of("key", print_settings.theme_schemas())
+    key = request.one_of("key", [*print_settings.theme_schemas()])
     value = "" if request.get("clear") else request.get("value").strip()
     return _save(session, request, key, value, {})
 
 
 def add_picture(session: Session, request: Request) -> ActionResult:
-    key = request.one_of("key", print_settings.THEME_PICTURES)
+    key = request.one_of("key", [*print_settings.THEME_PICTURES])
     if not request.files.get("picture"):
         raise DiagnosticError("bad-image", "There is no picture to add.")
     upload = request.files["picture"][0]

@@ -22,8 +22,11 @@
 
 // A colour, moved towards black or white until it has this contrast with another.
 #let apart(paint, other, towards, least: 4.6) = {
-  let moved = range(26).map(step => tinted(towards, step * 4%, paper: paint))
-  moved.find(one => contrast(one, other) >= least)
+  for step in range(26) {
+    let moved = tinted(towards, step * 4%, paper: paint)
+    if contrast(moved, other) >= least { return moved }
+  }
+  towards
 }
 
 // The colours of a card or a page. With its font size and width added, it is passed on as `style`.
@@ -38,7 +41,7 @@
   let on-solid = if is-pale { luma(15) } else { white }
   let dark = apart(if is-pale { main.darken(60%) } else { main }, ground, black)
   let text = apart(rgb(theme.text), ground, black, least: 7)
-  let accent = rgb(theme.accent)
+  let accent = if ink { dark } else { rgb(theme.accent) }
   // The ruled design is drawn in lines, as one that saves ink is.
   let lines = ink or ruled
   let tint(share) = if not lines { tinted(if slanted { accent } else { dark }, share, paper: paper) }
@@ -51,7 +54,7 @@
     on-band: if lines { text } else { on-solid },
     dark: dark,
     text: text,
-    accent: if ink { dark } else { accent },
+    accent: accent,
     on-accent: if contrast(accent, black) > contrast(accent, white) { black } else { white },
     stamp: apart(accent, ground, black),
     head: if lines { none } else if slanted { text } else { dark },

@@ -72,7 +72,7 @@ def halves(file="flag.png", **options):
 
 
 def front(desk, *flags):
-    assert desk.run("build", "--format", "png", *flags).code == 0
+    assert desk.run("build", "--format", "png", *flags).status == 0
     return Image.open(io.BytesIO(Path("build/png/gear_krieg/tank.png").read_bytes())).convert("RGB")
 
 
@@ -88,8 +88,8 @@ def test_a_theme_loses_no_text(desk, theme):
     words = [f"word{n}z" for n in range(200)]
     desk.write("gkdsl.yaml", f"print: {{theme: {theme}, card: poker, duplex: long-edge}}")
     desk.write("a.gk", tank(notes=f'"{" ".join(words)}"'))
-    assert desk.run("build", "--format", "pdf").code == 0
-    assert {*words} <= {*pdf_text("build/gear_krieg.pdf").split()}
+    assert desk.run("build", "--format", "pdf").status == 0
+    assert {*words} <= {*" ".join(pdf_text("build/gear_krieg.pdf")).split()}
 
 
 def test_the_flag_changes_the_base_and_keeps_the_rest(desk):
@@ -139,7 +139,7 @@ def test_a_mistake_is_an_error(desk, theme, fields, message):
     desk.write("gkdsl.yaml", f"print: {{theme: {theme}}}")
     desk.write("a.gk", tank(**fields))
     result = desk.run("check")
-    assert (result.code, message in result.err) == (1, True)
+    assert (result.status, message in result.err) == (1, True)
 
 
 def test_a_font_that_is_not_there_is_a_warning(desk):
