@@ -37,6 +37,7 @@ _SURCHARGES = {
 }
 _DISCOUNTS = {"flaw": ("points", "points_per_rating")}
 _DESCRIPTIVE = ("source", "origin", "notes", "lore", "image", "silhouette", "erratum", "printed_tv")
+_DESCRIPTIVE += ("image_place", "crop_left", "crop_right", "crop_top", "crop_bottom")
 # An entrant cannot change these by amending a force that the organiser has set.
 _TERMS = ("budget", "nation", "year", "campaign_limits", "support_points")
 

@@ -44,7 +44,7 @@ _Hits = tuple[tuple[tuple[int, int], int], ...]
 _Weaknesses = tuple[str, ...]
 # The `?`s that it can do without.
 _UNPRICED = re.compile(
-    r"(role|nation|year|printed_tv|erratum|availability|image|source|notes|lore)\b"
+    r"(role|nation|year|printed_tv|erratum|availability|image\w*|crop_\w+|source|notes|lore)\b"
     r"|(walk|ground)\.top|(sensors|comms)\.rating|armor\.(heavy|overkill)|weapons\[\d+\]\.name"
 )
 _SIZE, _ARGUMENT = re.compile(r"(size|mass)\b"), re.compile(r"(perks|flaws)\[(\d+)\]\.(?!id$)")

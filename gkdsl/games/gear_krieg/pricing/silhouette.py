@@ -58,7 +58,7 @@ _POWERS = "¹²³⁴"
 _UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
 # The `?`s that the estimate can do without.
 _UNPRICED = re.compile(
-    r"(size|mass|role|nation|year|printed_tv|erratum|availability|image|source|notes)\b"
+    r"(size|mass|role|nation|year|printed_tv|erratum|availability|image\w*|crop_\w+|source|notes)\b"
     r"|(walk|ground)\.combat|(sensors|comms)\.rating|armor\.(heavy|overkill)"
     r"|weapons\[\d+\]\.(arc|name)|(perks|flaws)\[\d+\]\.(?!id$)|crew"
 )
