@@ -32,12 +32,12 @@
   let filled = panel.strong and not style.ink
   let small-size = small(style.font-size)
   let height = big * (1.06 + 0.15 * roominess(style)) + style.at("extra-height", default: 0pt)
-  block(width: width, radius: 0.8mm, stroke: edge, fill: style.panel-fill, breakable: false, {
+  block(width: width, radius: style.radius, stroke: edge, fill: style.panel-fill, breakable: false, {
     set align(center)
     block(
-      width: 100%, inset: (y: 0.26em), radius: (top: 0.8mm), fill: if filled { style.dark } else { style.tint },
+      width: 100%, inset: (y: 0.26em), radius: (top: style.radius), fill: if filled { style.dark } else { style.tint },
       stroke: if not style.ink { (bottom: none, rest: edge) },
-      text(size: small-size, weight: 700, tracking: 0.04em, fill: if filled { white } else { style.dark }, upper(panel.title)),
+      text(font: card-font, size: small-size, weight: 700, tracking: 0.04em, fill: if filled { white } else { style.dark }, upper(panel.title)),
     )
     side-by-side(for (stat, size) in panel.stats.zip(sizes) {
       let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, user-text(stat.value, blank: 0.9em))

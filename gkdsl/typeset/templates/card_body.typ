@@ -69,7 +69,7 @@
 }
 
 #let silhouette(picture, style) = {
-  let ink = if style.ink { style.dark.lighten(55%) } else { style.dark }
+  let ink = if style.solid == none { style.dark.lighten(55%) } else { style.dark }
   let svg = picture.svg.replace(picture.ink, "\u{0}").replace(picture.paper, rgb(style.paper).to-hex()).replace("\u{0}", rgb(ink).to-hex())
   image(bytes(svg), format: "svg", width: picture.width * 1mm, height: picture.height * 1mm, fit: "contain")
 }
@@ -132,7 +132,7 @@
 }
 
 #let picture-row(blocks, file, size, style) = {
-  let picture = block(radius: 0.8mm, clip: true, stroke: 0.4pt + style.rule, image(file, width: size.width, height: size.height, fit: "cover"))
+  let picture = block(radius: style.radius, clip: true, stroke: 0.4pt + style.rule, image(file, width: size.width, height: size.height, fit: "cover"))
   block(above: gap(style), width: 100%, breakable: false, if "extra-height" not in size { align(center, picture) } else {
     let narrow = beside-picture(size.width, style) + (extra-height: size.extra-height)
     let beside = stack-blocks(blocks, narrow) + block(height: size.remaining, writing-lines(size.remaining, narrow))

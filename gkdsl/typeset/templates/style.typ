@@ -1,5 +1,6 @@
 // Type, colour and small drawings that every page shares.
 
+#let card-font = "Fira Sans" // widths are estimated for it
 #let min-font-size = 6pt
 #let blank-mark = "\u{fffc}"
 #let gold = rgb("#c9a55a")
@@ -48,7 +49,8 @@
   (
     ink: lines,
     design: theme.design,
-    solid: if not ink { solid },
+    radius: if ruled or slanted { 0mm } else { 0.8mm },
+    solid: if not ink { solid }, // none only if ink is being saved
     on-solid: if ink { dark } else { on-solid },
     band: if not lines { solid },
     on-band: if lines { text } else { on-solid },
@@ -74,7 +76,7 @@
 #let roominess(style) = style.at("roominess", default: 0)
 
 #let base-style(body) = {
-  set text(font: "Fira Sans", stretch: 75%, fill: luma(20), hyphenate: false, lang: "en")
+  set text(font: card-font, stretch: 75%, fill: luma(20), hyphenate: false, lang: "en")
   set text(top-edge: "cap-height", bottom-edge: "baseline", number-width: "tabular")
   set par(leading: 0.48em, spacing: 0.6em, linebreaks: "simple")
   set block(spacing: 0pt)
@@ -84,7 +86,7 @@
 // In place of `base-style`, for a template whose data has a theme and a language.
 #let themed(data, body) = base-style({
   let (font, font_scale) = data.theme
-  set text(font: (font, "Fira Sans").dedup(), lang: data.lang)
+  set text(font: (font, card-font).dedup(), lang: data.lang)
   if font_scale == 1 { body } else {
     show text: set text(size: font_scale * 1em)
     body
@@ -93,7 +95,7 @@
 
 // The name at the head of a card or a page.
 #let title-text(words, size, theme) = {
-  set text(font: (theme.title_font, "Fira Sans").dedup(), size: size * theme.title_scale / theme.font_scale)
+  set text(font: (theme.title_font, card-font).dedup(), size: size * theme.title_scale / theme.font_scale)
   if theme.design == "ruled" { text(size: 0.86em, weight: 700, tracking: 0.05em, upper(words)) }
   else if theme.design == "slanted" { text(weight: 900, style: "italic", upper(words)) }
   else { text(weight: 800, words) }

@@ -69,7 +69,7 @@ def emit(job: Job) -> dict[str, bytes]:
             **_cover(plan, shown, cards, setter),
             "paper": PAPER_SIZES[job.layout.paper],
             "card": job.layout.card,
-            "ink": job.layout.theme == "ink",
+            "ink": job.layout.look.save_ink,
             "fonts": families(job.layout.fonts),
             "language": current().code,
             "phrases": _phrases(),

@@ -150,7 +150,7 @@ def nation_parts(
 
     def entry(unit: Unit) -> BookEntry:
         key = unit.record.key
-        picture = plan.job.picture(unit, PICTURE_AREA) if key in plan.pictured else b""
+        picture = plan.job.cropped_picture(unit, PICTURE_AREA) if key in plan.pictured else b""
         notes = [*rules.beside(key), *_links(_("See also"), related[key])]
         notes += _links(_("Fielded in"), plan.fielded_in[key])
         as_text = plan.cards[key] if key in plan.as_text else []
