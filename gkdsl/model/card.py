@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from gkdsl.model.language import N_
+
 # Stands for a figure that is not known. It prints as a line to write on.
 BLANK = "\ufffc"
 # Follows a figure that is our assumption.
@@ -22,7 +24,7 @@ class Stat(NamedTuple):
 
 
 # For a back that would be blank.
-NO_RULES = Stat("", "No special rules.")
+NO_RULES = Stat("", N_("No special rules."))
 
 
 class Panel(NamedTuple):

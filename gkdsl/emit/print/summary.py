@@ -18,6 +18,7 @@ from gkdsl.model.card import (
     Tracks,
     texts,
 )
+from gkdsl.model.language import ENGLISH, N_, _, current
 from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset.fitting import estimate_height
 
@@ -25,12 +26,22 @@ _MM_PER_EM = 2.47  # in a digest's type
 # Within both limits, a digest is surely under the 80 mm that `army_blocks.typ` keeps on one page.
 _SHORT_MM, _SHORT_LETTERS = 70, 1000
 
+_SUITS = {
+    "hearts": N_("{rank} of hearts"),
+    "diamonds": N_("{rank} of diamonds"),
+    "clubs": N_("{rank} of clubs"),
+    "spades": N_("{rank} of spades"),
+}
+
 T = TypeVar("T")
 
 
 def emit(job: Job) -> dict[str, bytes]:
     sheets = [
-        (_summary(one.sheets[-1], [card for _, card in one.cards], job.layout), unit.record.span)
+        (
+            _summary(one.sheets[-1], [card for _unit, card in one.cards], job.layout),
+            unit.record.span,
+        )
         for unit in (job.units if job.units_are_named else job.armies)
         for one in job.handouts(unit)
         if one.cards or unit.kind in job.game.army_kinds
@@ -38,7 +49,7 @@ def emit(job: Job) -> dict[str, bytes]:
     if not sheets:
         return job.nothing_for("summary", "It is for army lists.")
     job.check_glyphs(sheets)
-    deck = pdf.PrintDeck([sheet for sheet, _ in sheets])
+    deck = pdf.PrintDeck([sheet for sheet, _span in sheets])
     return {f"{job.game.id}-summary.pdf": pdf.document(job, deck)}
 
 
@@ -48,11 +59,16 @@ def _summary(roster: Sheet, cards: Sequence[Card], layout: Layout) -> Sheet:
         alike.setdefault(repr(_grouping_key(card)), []).append(card)
     subtitle = [roster.summary_subtitle or roster.subtitle]
     for row in _of_type(Panels, roster.blocks)[:1]:
-        totals = ", ".join(f"{stat.label.lower()} {stat.value}" for stat in row.panels[0].stats)
+        totals = ", ".join(_total(stat) for stat in row.panels[0].stats)
         subtitle.append(f"{row.panels[0].title}: {totals}")
     digests = [*map(_digest, alike.values()), *_legend(cards)]
     blocks = [one._replace(is_short=_is_short(one, layout)) for one in digests]
     return Sheet(roster.title, " · ".join(subtitle), roster.color, blocks)
+
+
+def _total(stat: Stat) -> str:
+    # Other languages may need their capitals.
+    return f"{stat.label.lower() if current() is ENGLISH else stat.label} {stat.value}"
 
 
 def _is_short(digest: Digest, layout: Layout) -> bool:
@@ -75,7 +91,7 @@ def _legend(cards: Sequence[Card]) -> list[Digest]:
     longest = [n for n in notes if not any(n.rstrip(".") in other for other in notes if other != n)]
     footer = dict.fromkeys(words for card in cards for words in card.footer.split(" · ") if words)
     paragraphs = [Stat("", words) for words in (*longest, " · ".join(footer)) if words]
-    return [Digest("Key", "", (), [Prose(paragraphs)], ())] if paragraphs else []
+    return [Digest(_("Key"), "", (), [Prose(paragraphs)], ())] if paragraphs else []
 
 
 def _of_type(block_type: type[T], blocks: Sequence[object]) -> list[T]:
@@ -112,6 +128,7 @@ def _digest(cards: Sequence[Card]) -> Digest:
 
 
 def _badge(card: Card) -> list[Stat]:
-    if card.badge and card.emblem:
-        return [card.badge._replace(value=f"{card.badge.value}\u00a0of\u00a0{card.emblem}")]
+    if card.badge and card.emblem in _SUITS:
+        value = _(_SUITS[card.emblem], rank=card.badge.value)
+        return [card.badge._replace(value=value.replace(" ", "\u00a0"))]
     return [card.badge] if card.badge else []

@@ -120,6 +120,17 @@ def test_the_demo_rules_count_hits(desk):
     assert found.count("Overkill") == found.count("Acc") == 1
 
 
+@pytest.mark.slow
+def test_mp_and_actions_include_the_effects_that_always_apply(desk):
+    always = "movement(amount: 1), actions(amount: 1), actions(amount: 1, speed: stationary)"
+    text = record("perk tuned", points=1, effects=always) + tank(perks="tuned")
+    text += record("equipment skis", tv=1, effects="movement(amount: 1)")
+    text += record("squad s", troopers='2 x "Skier"(rifle, skis)')
+    found = " ".join(map(marked, cards(desk, text)))
+    for words in ("9 4 3* −3 −2 5/8", "Actions in all", "Ground MP [8]", "Qualified 2 3 0"):
+        assert words in found
+
+
 def test_a_squad_has_one_rof_to_use_and_the_men_at_which_it_falls(desk):
     found = front(desk, "squad s extends commonwealth_engineer_squad")
     assert "Rifle 8 1 2 4 8 0 ×2 3 7→2, 3→1, 1→0" in found

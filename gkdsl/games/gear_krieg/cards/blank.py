@@ -29,8 +29,8 @@ def _blanks(*labels: str) -> list[Stat]:
     return [Stat(label, BLANK) for label in labels]
 
 
-def _panels(**panels: list[str]) -> Panels:
-    return Panels([Panel(title, _blanks(*labels)) for title, labels in panels.items()])
+def _panels(*panels: Sequence[str]) -> Panels:
+    return Panels([Panel(title, _blanks(*labels)) for title, *labels in panels])
 
 
 def _rows(count: int, headings: Sequence[Heading]) -> Grid:
@@ -46,42 +46,49 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
         return Tracks(_("Weapons"), arms, note=note, lined=True)
 
     contents: dict[str, list[Block]] = {
-        "Vehicle": [
+        _("Vehicle"): [
             _panels(
-                Vehicle=["Size", "Crew", "Actions"],
-                Handling=["Maneuver", "Fire Control"],
-                Movement=["Walk", "Ground"],
-                Armor=["Light", "Heavy", "Overkill"],
+                [_("Vehicle"), _("Size"), _("Crew"), _("Actions")],
+                [_("Handling"), _("Maneuver"), _("Fire Control")],
+                [_("Movement"), _("Walk"), _("Ground")],
+                [_("Armor"), _("Light"), _("Heavy"), _("Overkill")],
             ),
-            Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
-            _rows(3, vehicle.HEADINGS),
-            Prose(_blanks("Perks", "Flaws")),
-            Tracks("Lost", tracks.blank_hull(context)),
+            Facts(
+                [
+                    Stat(f, BLANK * 3)
+                    for f in (_("Sensors"), _("Communications"), _("Deployment Range"))
+                ]
+            ),
+            _rows(3, vehicle.headings()),
+            Prose(_blanks(_("Perks"), _("Flaws"))),
+            Tracks(_("Lost"), tracks.blank_hull(context)),
             fired(*tracks.blank_weapons(context)),
         ],
-        "Infantry": [
+        _("Infantry"): [
             _panels(
-                Training=["Quality", "Skill"],
-                Movement=["MP", "Encumbrance"],
-                Squad=["Men", "Size", "Stamina"],
-                Radio=["Rating/range"],
+                [_("Training"), _("Quality"), _("Skill")],
+                [_("Movement"), _("MP"), _("Encumbrance")],
+                [_("Squad"), _("Men"), _("Size"), _("Stamina")],
+                [_("Radio"), _("Rating/range")],
             ),
-            Prose(_blanks("Equipment")),
-            _rows(3, infantry.HEADINGS),
-            Tracks("Troopers", [Track(BLANK, 5)] * 12, roll=True),
+            Prose(_blanks(_("Equipment"))),
+            _rows(3, infantry.headings()),
+            Tracks(_("Troopers"), [Track(BLANK, 5)] * 12, roll=True),
         ],
-        "Towed gun": [
+        _("Towed gun"): [
             _panels(
-                Gun=["Size", "Shots"],
-                Attack=["Accuracy", "Damage"],
-                Range=["Short", "Medium", "Long", "Extreme"],
+                [_("Gun"), _("Size"), _("Shots")],
+                [_("Attack"), _("Accuracy"), _("Damage")],
+                [_("Range"), _("Short"), _("Medium"), _("Long"), _("Extreme")],
             ),
-            _rows(2, vehicle.HEADINGS),
-            Tracks("Lost", tracks.gun_crew(None, context)),
+            _rows(2, vehicle.headings()),
+            Tracks(_("Lost"), tracks.gun_crew(None, context)),
             fired(*(Track(label, 0, supply=Supply(None)) for label in (_("Shots"), _("AP")))),
         ],
     }
-    blank = Card("blank", BLANK, "", NEUTRAL_COLOR, Stat("TV", BLANK), (), footer=distances.legend)
+    blank = Card(
+        "blank", BLANK, "", NEUTRAL_COLOR, Stat(_("TV"), BLANK), (), footer=distances.legend
+    )
     blank = blank._replace(short_footer=distances.title)
     return [
         blank._replace(subtitle=f"{BLANK} · {BLANK} · {role}", blocks=blocks)

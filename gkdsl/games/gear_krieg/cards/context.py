@@ -14,6 +14,7 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat, or_blank
+from gkdsl.model.language import _, named
 from gkdsl.model.unit import Unit
 
 
@@ -40,15 +41,18 @@ class PriorDamage:
 def morale(unit: Fielded | Squad | Hero) -> list[Stat]:
     """The unit's Morale, unless it is what its Quality gives."""
     if unit.morale_quality:
-        return [Stat("Morale", unit.morale_quality.title())]
-    return [Stat("Morale", figures.modifier(unit.morale))] if unit.morale != 0 else []
+        return [Stat(_("Morale"), _(unit.morale_quality.title()))]
+    return [Stat(_("Morale"), figures.modifier(unit.morale))] if unit.morale != 0 else []
 
 
 def hero_in_words(hero: Hero, scope: Scope) -> str:
     assumed = hero.quality and quality.skill_is_assumed(hero.quality, scope)
-    skill = f"Skill {or_blank(hero.skill)}{ASSUMED if assumed else ''}"
-    able = (scope.record(("ability", id_)).name for id_ in hero.abilities if id_)
-    return f"{hero.name} ({', '.join([skill, *able])})"
+    able = (named(scope.record(("ability", id_)).name) for id_ in hero.abilities if id_)
+    return f"{named(hero.name)} ({', '.join([_skill(hero.skill, bool(assumed)), *able])})"
+
+
+def _skill(skill: int | None, is_assumed: bool) -> str:
+    return _("Skill {n}", n=or_blank(skill) + ASSUMED * is_assumed)
 
 
 class CardContext:
@@ -81,18 +85,19 @@ class CardContext:
         return bool(self.level and quality.skill_is_assumed(self.level, self.scope))
 
     def crew_facts(self) -> list[Stat]:
-        skill = self.level and quality.skill(self.level, self.scope)
-        star = ASSUMED if self.skill_is_assumed else ""
-        words = f"{self.level.title()}, Skill {skill}{star}" if self.level else BLANK
-        facts = [Stat("Quality", words, "quality")]
+        words = BLANK
+        if self.level:
+            skill = _skill(quality.skill(self.level, self.scope), self.skill_is_assumed)
+            words = f"{_(self.level.title())}, {skill}"
+        facts = [Stat(_("Quality"), words, "quality")]
         facts += morale(self.fielded) if self.fielded else []
         return facts + self.option_facts()
 
     def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
         shown_already = [thing.gear for thing in carried]
-        options = ", ".join(o.name for o in self.options() if o not in shown_already)
-        hero = self.hero.name if self.hero else ""
+        options = ", ".join(named(o.name) for o in self.options() if o not in shown_already)
+        hero = named(self.hero.name) if self.hero else ""
         if self.hero and self.fielded and self.fielded.kind == "vehicle":
             # In a vehicle he has no card, so this gives his Skill and abilities.
             hero = hero_in_words(self.hero, self.scope)
-        return [fact for fact in (Stat("Hero", hero), Stat("Options", options)) if fact.value]
+        return [fact for fact in (Stat(_("Hero"), hero), Stat(_("Options"), options)) if fact.value]

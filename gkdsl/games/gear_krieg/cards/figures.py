@@ -11,9 +11,9 @@ from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has_trait
 from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import BLANK, Scale, Stat, or_blank
+from gkdsl.model.card import BLANK, Heading, Scale, Stat, or_blank
 from gkdsl.model.cost import Basis, shown
-from gkdsl.model.language import N_, _, named, ngettext
+from gkdsl.model.language import N_, _, named, ngettext, pgettext
 from gkdsl.model.numbers import Exact, decimal, signed
 
 Line = TypeVar("Line", WeaponLine, SquadWeapon)
@@ -21,7 +21,21 @@ Line = TypeVar("Line", WeaponLine, SquadWeapon)
 NOTHING = "–"
 _TACTICAL = re.compile(r"(?<![\d.,])(\d{1,6}) tactical (MU|turns?)\b|each tactical turn")
 LEVELS = {"light": N_("Light"), "heavy": N_("Heavy"), "overkill": N_("Overkill")}
-_SIDES = {"F": "front", "FF": "fixed forward", "Rt": "right", "L": "left", "Rr": "rear"}
+_SIDES = {
+    "F": N_("front"),
+    "FF": N_("fixed forward"),
+    "Rt": N_("right"),
+    "L": N_("left"),
+    "Rr": N_("rear"),
+}
+_BANDS = N_("Short"), N_("Medium"), N_("Long"), N_("Extreme"), N_("Artillery")
+_ARGUMENTS = {
+    "rating": N_("R{n}"),
+    "size": N_("Size {n}"),
+    "ammo": N_("{n} rounds"),
+    "seats": N_("{n} seats"),
+}
+_SCALES = {"tactical": N_("Tactical scale"), "skirmish": N_("Skirmish scale")}
 
 
 def number(value: Exact | None, after: str = "") -> str:
@@ -44,18 +58,35 @@ def name_of(name: str | None) -> str:
     return BLANK if name is None else named(name)
 
 
+def in_all(label: str, has_effects: bool) -> str:
+    """A label that says when effects are counted in its figure, so that nobody adds them again."""
+    return _("{figure} in all", figure=label) if has_effects else label
+
+
 def counted(count: int, name: str | None) -> str:
     return f"{count} × {or_blank(name)}" if count > 1 else or_blank(name)
 
 
 def attack_stats(accuracy: int | None, damage: int | None) -> list[Stat]:
-    return [Stat("Accuracy", modifier(accuracy)), Stat("Damage", multiplier(damage))]
+    return [Stat(_("Accuracy"), modifier(accuracy)), Stat(_("Damage"), multiplier(damage))]
 
 
 def range_stats(bands: Sequence[str]) -> list[Stat]:
     """The four range bands, and the Artillery band if there is a fifth."""
-    named = zip((*BANDS, "artillery"), bands, strict=False)
-    return [Stat(band.title(), reach, f"range.{band}") for band, reach in named]
+    found = zip((*BANDS, "artillery"), _BANDS, bands, strict=False)
+    return [Stat(_(label), reach, f"range.{band}") for band, label, reach in found]
+
+
+def shot_headings() -> list[Heading]:
+    """The columns that every table of weapons has. A key is the path of a figure in its line."""
+    return [
+        Heading(pgettext("range", "S"), key="range.short"),
+        Heading(pgettext("range", "M"), key="range.medium"),
+        Heading(pgettext("range", "L"), key="range.long"),
+        Heading(pgettext("range", "Ex"), key="range.extreme"),
+        Heading(_("Acc"), key="accuracy"),
+        Heading(_("DM"), strong=True, key="damage"),
+    ]
 
 
 def heaviest_first(lines: Sequence[Line]) -> list[Line]:
@@ -71,29 +102,33 @@ def heaviest_first(lines: Sequence[Line]) -> list[Line]:
 
 def signal(value: Signal | None, unknown: bool = False) -> str:
     if value is None:
-        return BLANK if unknown else "None"
+        return BLANK if unknown else _("None")
     return f"{modifier(value.rating)}/{number(value.km, ' km')}"
 
 
 def speed(value: Speed | None, given: bool = True) -> str:
     if value is None:
-        return BLANK if given else "None"
+        return BLANK if given else _("None")
     return f"{or_blank(value.combat)}/{or_blank(value.top)}"
 
 
 def feature(line: FeatureLine, scope: Scope) -> str:
     arguments = [_argument(name, value, line, scope) for name, value in line.arguments.items()]
-    return counted(line.count, line.name) + (f" ({', '.join(arguments)})" if arguments else "")
+    return counted(line.count, name_of(line.name)) + (
+        f" ({', '.join(arguments)})" if arguments else ""
+    )
 
 
 def _argument(name: str, value: str | Exact | None, line: FeatureLine, scope: Scope) -> str:
     if name == "weapon" and isinstance(value, str):
-        return scope.unit(("weapon", value), Weapon).name
+        return named(scope.unit(("weapon", value), Weapon).name)
     if name == "arc" and line.rating is not None and value in _SIDES:
-        return _SIDES[str(value)]
-    shown = value if isinstance(value, str) else number(value)
-    forms = {"rating": "R{}", "damage": "×{}", "span": "{} m", "size": "Size {}"}
-    return (forms | {"ammo": "{} rounds", "seats": "{} seats"}).get(name, "{}").format(shown)
+        return _(_SIDES[str(value)])
+    shown = _(value) if isinstance(value, str) and name != "arc" else value
+    shown = shown if isinstance(shown, str) else number(shown)
+    if name in _ARGUMENTS:
+        return _(_ARGUMENTS[name], n=shown)
+    return {"damage": f"×{shown}", "span": f"{shown} m"}.get(name, shown)
 
 
 class Distances:
@@ -102,21 +137,22 @@ class Distances:
     def __init__(self, scope: Scope, scale: Scale) -> None:
         self.name = scale.name or "tactical"
         self._scale, self._rules = scale, scope.rules
-        self.unit = scale.unit if scale.length else "MU"
+        self.unit = scale.unit if scale.length else _("MU")
+        self.is_measured = bool(scale.length)
 
     def _times(self, column: str) -> int:
         return int(self._rules.table("play_scales").cell(f"{column}_multiplier", scale=self.name))
 
     @property
     def title(self) -> str:
-        return f"{self.name.title()} scale"
+        return _(_SCALES.get(self.name) or f"{self.name.title()} scale")
 
     @property
     def legend(self) -> str:
         length = self._scale.length
-        detail = f", 1 MU = {decimal(length)} {self.unit}" if length else ""
-        unit = "inches" if self.unit == "in" else self.unit
-        return f"{self.title}{detail}, ranges in {unit}"
+        detail = f", 1 {_('MU')} = {decimal(length)} {self.unit}" if length else ""
+        unit = _("inches") if self._scale.length and self._scale.unit == "in" else self.unit
+        return f"{self.title}{detail}, {_('ranges in {unit}', unit=unit)}"
 
     def on_table(self, mu: Exact | None) -> str:
         return BLANK if mu is None else decimal(mu * (self._scale.length or 1), 1)
@@ -183,6 +219,9 @@ class Distances:
     ) -> list[str]:
         blast = self.blast(traits, bands, damage)
         return [*self.traits(traits), *([] if blast is None else [self.measured("AE", blast)])]
+
+    def artillery(self, tactical: int) -> str:
+        return f"{_('Artillery')}\u00a0{self.reach(tactical)}"
 
     def traits(self, traits: Iterable[RatedTrait]) -> Iterable[str]:
         for trait in traits:

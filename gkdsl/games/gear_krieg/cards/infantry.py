@@ -3,11 +3,12 @@
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage, morale
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
+from gkdsl.games.gear_krieg.combat.situation import effects_with
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
-from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts import effects, quality
 from gkdsl.games.gear_krieg.parts.weapons import trait_rating
 from gkdsl.model.card import (
     ASSUMED,
@@ -25,94 +26,117 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
+from gkdsl.model.language import _, named
 
-HEADINGS = (
-    Heading("Weapon", wide=True, strong=True),
-    *map(Heading, ("#", "S", "M", "L", "Ex", "Acc")),
-    Heading("DM", strong=True),
-    Heading("ROF", strong=True, key="rof"),
-    Heading("Men→ROF", left=True, key="rof.falling"),
-    Heading("Special", wide=True),
-)
 _MELEE_KEY = "Melee"  # army builders make an id from it, so it must not change
 # A larger mob gets a line for each kind of man, not for each man.
 _MOST_MEN_LISTED = 100
 _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 
+def headings() -> list[Heading]:
+    return [
+        Heading(_("Weapon"), wide=True, strong=True),
+        Heading("#"),
+        *figures.shot_headings(),
+        Heading(_("ROF"), strong=True, key="rof"),
+        Heading(_("Men→ROF"), left=True, key="rof.falling"),
+        Heading(_("Special"), wide=True),
+    ]
+
+
 def squad_card(unit: Squad, context: CardContext) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
-    facts = [Stat("Equipment", gear, "equipment")] if gear else []
+    facts = [Stat(_("Equipment"), gear, "equipment")] if gear else []
     facts += context.option_facts(carried=unit.equipment)
-    if context.distances.unit != "MU":
-        move = f"{context.distances.on_table(unit.movement)} {context.distances.unit}"
-        facts.append(Stat("Move in the clear", move))
+    if context.distances.is_measured:
+        move = f"{context.distances.on_table(_mp(unit, context))} {context.distances.unit}"
+        facts.append(Stat(_("Move in the clear"), move))
     weapons = _weapon_table(unit, context)
     blocks: list[Block] = [
-        _squad_panels(unit),
+        _squad_panels(unit, context),
         *([Facts(facts)] if facts else []),
         *([weapons] if weapons.rows else []),
-        Tracks("Troopers", _roll(unit, context.prior_damage), roll=True),
+        Tracks(_("Troopers"), _roll(unit, context.prior_damage), roll=True),
         *frame.paragraphs(frame.kind_rules(unit, context)),
-        *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
+        *(
+            [Prose([Stat(_("Special"), or_blank(unit.special and _(unit.special)))])]
+            if "special" in unit.record
+            else []
+        ),
     ]
-    role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
-    role = "Engineer snipers" if unit.sniper and unit.engineers else role
-    role = "Zombies" if unit.zombies else role
+    role = _("Snipers") if unit.sniper else _("Engineers") if unit.engineers else _("Infantry")
+    role = _("Engineer snipers") if unit.sniper and unit.engineers else role
+    role = _("Zombies") if unit.zombies else role
     return frame.framed(unit, role, blocks, context, bool(unit.assumed))
 
 
 def hero_card(unit: Hero, context: CardContext) -> Card:
     scope = context.scope
-    gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
+    gear = ", ".join(
+        figures.counted(thing.count, figures.name_of(thing.name)) for thing in unit.gear
+    )
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
     points = unit.damage_points or _CIRCLES_FOR_A_BLANK
     wounds = context.prior_damage.wounds(0, points)
-    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, wounds, "wounds.0")]
+    stamina = [tracks.counter(_("Stamina") + ASSUMED, points, wounds, "wounds.0")]
     abilities = [
-        Stat(f"{a.name}.", frame.effect_text(a, context.distances.scaled_text))
+        Stat(f"{named(a.name)}.", frame.effect_text(a, context.distances.scaled_text))
         if a
         else Stat("", BLANK)
         for a in frame.abilities(unit, scope)
     ]
-    cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
+    cost = [Stat(_("In a crew"), f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
-        Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
-        *([Facts([Stat("Gear", gear, "gear")])] if gear else []),
+        Panels([_training(unit, assumed), _moving(unit, context), Panel(_("Multiplier"), cost)]),
+        *([Facts([Stat(_("Gear"), gear, "gear")])] if gear else []),
         _weapon_table(unit, context),
         Prose(abilities + frame.weapon_rules(unit.weapons)),
-        Tracks("Lost", stamina),
+        Tracks(_("Lost"), stamina),
     ]
-    return frame.framed(unit, "Hero", blocks, context, assumes=True)
+    return frame.framed(unit, _("Hero"), blocks, context, assumes=True)
 
 
 def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
     stats = [
-        Stat("Quality", unit.quality.title() if unit.quality else BLANK, "quality"),
-        Stat("Skill", or_blank(unit.skill, after=ASSUMED if skill_is_assumed else ""), "skill"),
+        Stat(_("Quality"), _(unit.quality.title()) if unit.quality else BLANK, "quality"),
+        Stat(_("Skill"), or_blank(unit.skill, after=ASSUMED if skill_is_assumed else ""), "skill"),
         *morale(unit),
     ]
-    return Panel("Training", stats, strong=True)
+    return Panel(_("Training"), stats, strong=True)
 
 
-def _moving(unit: Squad | Hero) -> Panel:
-    stats = [Stat("MP", or_blank(unit.movement)), Stat("Encumbrance", or_blank(unit.encumbrance))]
-    return Panel("Movement", stats, strong=True)
+def _mp(unit: Squad | Hero, context: CardContext) -> int | None:
+    own = effects_with(unit, context.hero)
+    return unit.movement and effects.movement(own, unit.movement, "combat")
 
 
-def _squad_panels(unit: Squad) -> Panels:
+def _moving(unit: Squad | Hero, context: CardContext) -> Panel:
+    mp = _mp(unit, context)
+    stats = [
+        Stat(figures.in_all(_("MP"), mp != unit.movement), or_blank(mp)),
+        Stat(_("Encumbrance"), or_blank(unit.encumbrance)),
+    ]
+    return Panel(_("Movement"), stats, strong=True)
+
+
+def _squad_panels(unit: Squad, context: CardContext) -> Panels:
     stamina = or_blank(unit.stamina, after=ASSUMED if "stamina" in unit.assumed else "")
-    men, size = Stat("Men", or_blank(unit.men)), Stat("Size", or_blank(unit.size))
-    squad = Panel("Squad", [men, size, Stat("Stamina", stamina)])
-    radio = Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms), "radio")])
-    return Panels([_training(unit, "skill" in unit.assumed), _moving(unit), squad, radio])
+    men, size = Stat(_("Men"), or_blank(unit.men)), Stat(_("Size"), or_blank(unit.size))
+    squad = Panel(_("Squad"), [men, size, Stat(_("Stamina"), stamina)])
+    radio = Panel(_("Radio"), [Stat(_("Rating/range"), figures.signal(unit.comms), "radio")])
+    return Panels([_training(unit, "skill" in unit.assumed), _moving(unit, context), squad, radio])
+
+
+def _burden(points: int | None) -> str:
+    return _("encumbrance {n}", n=or_blank(points))
 
 
 def _issued(thing: Carried) -> str:
-    name, gear = figures.counted(thing.count, thing.name), thing.gear
+    name, gear = figures.counted(thing.count, figures.name_of(thing.name)), thing.gear
     if thing.per_trooper:
-        return f"{name} (every man)"
-    return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
+        return _("{item} (every man)", item=name)
+    return f"{name} ({_burden(gear.encumbrance)})" if gear and gear.encumbrance else name
 
 
 def _rof(own: int, men: int, context: CardContext) -> tuple[str, str]:
@@ -137,7 +161,7 @@ def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
         traits = [trait for trait in row.traits if trait.rule != "rof"]
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
-            special.append(f"Artillery\u00a0{distances.reach(row.range.artillery)}")
+            special.append(distances.artillery(row.range.artillery))
         lost = any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
         keys.append(row.id)
         bands = distances.bands(row.range, "range" not in row.weapon.unknown)
@@ -145,17 +169,17 @@ def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
         firers = sum(man.count for man in troopers if row.weapon in kit.weapons(man.carries))
         rof = (BLANK if lost else str(row.massed_rof)), NOTHING
         if row.crew_served:
-            special.insert(0, "Crew-served")
+            special.insert(0, _("Crew-served"))
         elif firers and not (lost or are_zombies):
             rof = _rof(trait_rating(row.traits, "rof"), firers, context)
-        rows.append([row.name, str(row.count), *bands, *attack, *rof, ", ".join(special)])
+        rows.append([named(row.name), str(row.count), *bands, *attack, *rof, ", ".join(special)])
     if not are_zombies:
         melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
         men = unit.men if isinstance(unit, Squad) else 1
         rof = _rof(0, men, context) if men else (BLANK, NOTHING)
-        rows.append(["Melee", *[NOTHING] * 6, multiplier(melee), *rof, ""])
+        rows.append([_("Melee"), *[NOTHING] * 6, multiplier(melee), *rof, ""])
         keys.append(_MELEE_KEY)
-    return Grid(HEADINGS, rows, row_keys=keys)
+    return Grid(headings(), rows, row_keys=keys)
 
 
 def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
@@ -164,7 +188,9 @@ def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
     for kind in unit.troopers:
         circles = min(kind.stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
         men, lines = (1, kind.count) if one_each else (kind.count, 1)
-        roll += [Track(figures.counted(men, kind.role), circles, _load(kind, unit))] * lines
+        roll += [
+            Track(figures.counted(men, figures.name_of(kind.role)), circles, _load(kind, unit))
+        ] * lines
     for number, man in enumerate(roll if one_each and prior_damage.men else ()):
         is_dead = number >= len(prior_damage.men) or prior_damage.men[number] is None
         wounds = prior_damage.wounds(number, man.boxes)
@@ -173,8 +199,8 @@ def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
 
 
 def _load(man: Trooper, unit: Squad) -> str:
-    load = [figures.counted(thing.count, thing.name) for thing in man.carries]
+    load = [figures.counted(thing.count, figures.name_of(thing.name)) for thing in man.carries]
     load = [] if unit.zombies else load
     if man.encumbrance != unit.encumbrance:
-        load.append(f"encumbrance {or_blank(man.encumbrance)}")
+        load.append(_burden(man.encumbrance))
     return ", ".join(load)

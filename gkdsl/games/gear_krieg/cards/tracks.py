@@ -125,11 +125,15 @@ def _weapon_damage(context: CardContext, line: WeaponLine | None = None) -> list
 
 
 def vehicle_tracks(
-    unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext, added: int
+    unit: Vehicle,
+    lines: Sequence[WeaponLine],
+    context: CardContext,
+    speeds: Mapping[str, Speed | None],
+    added: int,
 ) -> list[Tracks]:
     """`lines` are its weapons and pintle mounts, in order. `added` is the most extra armor."""
     armor = unit.armor.light if unit.armor else None
-    damage = _hull(context, armor, unit.crew, unit.speeds, unit.maneuver, added)
+    damage = _hull(context, armor, unit.crew, speeds, unit.maneuver, added)
     if not context.scope.once(_takes_counters):
         damage += _auxiliaries(unit, context.prior_damage)
     names, arms = Counter(line.name for line in lines), []

@@ -5,9 +5,11 @@ from collections.abc import Container, Iterator, Sequence
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
+from gkdsl.games.gear_krieg.combat.situation import effects_with
 from gkdsl.games.gear_krieg.parts import effects
 from gkdsl.games.gear_krieg.parts.effects import Effects
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine, effects_on
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -30,23 +32,20 @@ from gkdsl.model.card import (
 from gkdsl.model.language import N_, _
 from gkdsl.model.numbers import decimal
 
-# A column's key is the path of its figure in a weapon's line.
-HEADINGS = (
-    Heading("Name", wide=True, strong=True, key="id"),
-    Heading("Arc", key="arc"),
-    Heading("S", key="range.short"),
-    Heading("M", key="range.medium"),
-    Heading("L", key="range.long"),
-    Heading("Ex", key="range.extreme"),
-    Heading("Acc", key="accuracy"),
-    Heading("DM", strong=True, key="damage"),
-    Heading("#"),
-    Heading("Ammo", key="ammo"),
-    Heading("Special", wide=True, key="traits"),
-)
 # The keys of the rows that are no weapon. Army builders make ids from them, so they must stay.
 AP_KEY, _PUNCH_KEY, _KICK_KEY = "with AP", "Punch", "Kick"
 _FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
+_Speeds = dict[str, Speed | None]
+_LABELS = {
+    "perks": N_("Perks"),
+    "flaws": N_("Flaws"),
+    "size": N_("Size"),
+    "crew": N_("Crew"),
+    "actions": N_("Actions"),
+    "walk": N_("Walk"),
+    "ground": N_("Ground"),
+}
+_IN_THE_CLEAR = {"walk": N_("Walk in the clear"), "ground": N_("Ground in the clear")}
 _SIDES = {"front": "FF", "left": "L", "right": "Rt", "rear": "Rr"}
 _SIDE_NAMES = {
     "all": N_("All round"),
@@ -58,51 +57,62 @@ _SIDE_NAMES = {
 }
 
 
+def headings() -> list[Heading]:
+    return [
+        Heading(_("Name"), wide=True, strong=True, key="id"),
+        Heading(_("Arc"), key="arc"),
+        *figures.shot_headings(),
+        Heading("#"),
+        Heading(_("Ammo"), key="ammo"),
+        Heading(_("Special"), wide=True, key="traits"),
+    ]
+
+
 def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
     scope, lines = context.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
-    heroic = context.hero.effects if context.hero else ()
     features = {"perks": unit.perks, "flaws": unit.flaws}
     listed = [
-        Stat(name.title(), _features(name, found, unit, scope), name)
+        Stat(_(_LABELS[name]), _features(name, found, unit, scope), name)
         for name, found in features.items()
         if found or name in unit.assumed
     ]
     weapons = _weapon_table(unit, lines, context)
-    armored = effects.narrowed(effects_on(unit.perks, unit.flaws) + heroic, "armor")
-    most = max(sum(max(0, one.amount or 0) for one in side) for side in _by_side(armored).values())
+    own = effects_with(unit, context.hero)
+    speeds = _speeds(unit, own)
+    most = max(sum(max(0, one.amount or 0) for one in side) for side in _by_side(own).values())
     blocks: list[Block] = [
-        Panels(_panels(unit, armored, scope)),
-        Facts([*_marked(_facts(unit, context), unit), *context.crew_facts()]),
+        Panels(_panels(unit, speeds, own, scope)),
+        Facts([*_marked(_facts(unit, speeds, context), unit), *context.crew_facts()]),
         *([weapons] if weapons.rows else []),
         *([Prose(listed)] if unit.perks or unit.flaws else []),
         *_fire_arcs({line.arc for line in lines}, scope),
-        *tracks.vehicle_tracks(unit, lines, context, most),
+        *tracks.vehicle_tracks(unit, lines, context, speeds, most),
     ]
     assumes = bool(unit.assumed) or context.skill_is_assumed
-    card = frame.framed(unit, unit.role, blocks, context, assumes)
+    card = frame.framed(unit, unit.role and _(unit.role), blocks, context, assumes)
     return _completed(card, unit, scope) if unit.completes else card
 
 
 def gun_card(unit: Gun, context: CardContext) -> Card:
     bands = context.distances.bands(unit.range, known=False)
-    shot = Panel("Attack", figures.attack_stats(unit.accuracy, unit.damage), strong=True)
+    shot = Panel(_("Attack"), figures.attack_stats(unit.accuracy, unit.damage), strong=True)
     is_emplaced = "armor" in unit.record
-    gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
+    gun = [Stat(_("Size"), or_blank(unit.size)), Stat(_("Shots"), or_blank(unit.ammo))]
     facts, rows = context.crew_facts(), list(_weapon_rows(unit.line, context))
-    for place, heading in enumerate(HEADINGS):
+    for place, heading in enumerate(headings()):
         if heading.key.partition(".")[0] in unit.assumed:
             rows[0][place] += ASSUMED
     if is_emplaced:
         levels = tracks.thresholds(unit.armor or 0, context.scope).values()
-        gun.append(Stat("Armor", "/".join(or_blank(unit.armor and one) for one in levels)))
-        facts += [Stat("Defense", "always 0"), Stat("Fires", "as stationary")]
+        gun.append(Stat(_("Armor"), "/".join(or_blank(unit.armor and one) for one in levels)))
+        facts += [Stat(_("Defense"), _("always 0")), Stat(_("Fires"), _("as stationary"))]
     blocks: list[Block] = [
-        Panels([Panel("Gun", gun), shot, Panel("Range", figures.range_stats(bands), True)]),
+        Panels([Panel(_("Gun"), gun), shot, Panel(_("Range"), figures.range_stats(bands), True)]),
         Facts(facts),
-        Grid(HEADINGS, rows, row_keys=_row_keys(unit.line, rows)),
+        Grid(headings(), rows, row_keys=_row_keys(unit.line, rows)),
         *tracks.gun_tracks(unit, context),
     ]
-    role = "Emplacement" if is_emplaced else "Towed gun"
+    role = _("Emplacement") if is_emplaced else _("Towed gun")
     assumes = bool(unit.assumed) or context.skill_is_assumed or not is_emplaced
     return frame.framed(unit, role, blocks, context, assumes)
 
@@ -116,14 +126,26 @@ def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
     return [Arcs(arcs)] if arcs else []
 
 
-def _by_side(armored: Effects) -> dict[str, Effects]:
-    return {side: effects.narrowed(armored, "armor", arc=arc) for side, arc in _SIDES.items()}
+def _speeds(unit: Vehicle, own: Effects) -> _Speeds:
+    """With the effects that it has."""
+
+    def changed(mp: int | None, pace: str, mode: str) -> int | None:
+        return mp and effects.movement(own, mp, pace, mode)
+
+    return {
+        mode: was and Speed(changed(was.combat, "combat", mode), changed(was.top, "top", mode))
+        for mode, was in unit.speeds.items()
+    }
 
 
-def _added_armor(armored: Effects) -> list[Stat]:
+def _by_side(own: Effects) -> dict[str, Effects]:
+    return {side: effects.narrowed(own, "armor", arc=arc) for side, arc in _SIDES.items()}
+
+
+def _added_armor(own: Effects) -> list[Stat]:
     """What effects add on each side. It is in brackets if it is only in some cases."""
     shown = {}
-    for side, found in _by_side(armored).items():
+    for side, found in _by_side(own).items():
         always = effects.bonus(found, "armor")
         at_most = sum(one.amount or 0 for one in found)
         parts = [modifier(always)] if always else []
@@ -136,10 +158,14 @@ def _added_armor(armored: Effects) -> list[Stat]:
     return [Stat(_(_SIDE_NAMES[side]), add, f"armor.{side}") for side, add in shown.items() if add]
 
 
-def _panels(unit: Vehicle, armored: Effects, scope: Scope) -> list[Panel]:
+def _panels(unit: Vehicle, speeds: _Speeds, own: Effects, scope: Scope) -> list[Panel]:
+    actions = unit.actions and effects.actions(own, unit.actions, speed="any")
     basics = [
-        Stat(name.title(), or_blank(value, after=ASSUMED if name in unit.assumed else ""))
-        for name, value in (("size", unit.size), ("crew", unit.crew), ("actions", unit.actions))
+        Stat(
+            figures.in_all(_(_LABELS[name]), value != getattr(unit, name)),
+            or_blank(value, after=ASSUMED if name in unit.assumed else ""),
+        )
+        for name, value in (("size", unit.size), ("crew", unit.crew), ("actions", actions))
     ]
     stated = {name: getattr(unit.armor, name, None) for name in figures.LEVELS}
     in_force = tracks.thresholds(stated["light"], scope) if stated["light"] else stated
@@ -147,30 +173,35 @@ def _panels(unit: Vehicle, armored: Effects, scope: Scope) -> list[Panel]:
         Stat(_(label), or_blank(stated[name] and in_force[name]), f"armor.{name}")
         for name, label in figures.LEVELS.items()
     ]
-    modes = [Stat(mode.title(), figures.speed(speed), mode) for mode, speed in unit.speeds.items()]
+    modes = [
+        Stat(
+            figures.in_all(_(_LABELS[mode]), speed != unit.speeds[mode]), figures.speed(speed), mode
+        )
+        for mode, speed in speeds.items()
+    ]
     handling = [
-        Stat("Maneuver", modifier(unit.maneuver), "maneuver"),
-        Stat("Fire Control", modifier(unit.fire_control), "fire_control"),
+        Stat(_("Maneuver"), modifier(unit.maneuver), "maneuver"),
+        Stat(_("Fire Control"), modifier(unit.fire_control), "fire_control"),
     ]
     return [
-        Panel("Vehicle", basics),
-        Panel("Handling", _marked(handling, unit)),
-        Panel("Movement", _marked(modes, unit), strong=True),
-        Panel("Armor", _marked(armor, unit) + _added_armor(armored), strong=True),
+        Panel(_("Vehicle"), basics),
+        Panel(_("Handling"), _marked(handling, unit)),
+        Panel(_("Movement"), _marked(modes, unit), strong=True),
+        Panel(_("Armor"), _marked(armor, unit) + _added_armor(own), strong=True),
     ]
 
 
-def _facts(unit: Vehicle, context: CardContext) -> list[Stat]:
+def _facts(unit: Vehicle, speeds: _Speeds, context: CardContext) -> list[Stat]:
     distances = context.distances
     found = [
-        Stat("Sensors", figures.signal(unit.sensors, "sensors" in unit.unknown), "sensors"),
-        Stat("Communications", figures.signal(unit.comms, "comms" in unit.unknown), "comms"),
-        Stat("Deployment Range", figures.number(unit.deployment, " km"), "deployment"),
+        Stat(_("Sensors"), figures.signal(unit.sensors, "sensors" in unit.unknown), "sensors"),
+        Stat(_("Communications"), figures.signal(unit.comms, "comms" in unit.unknown), "comms"),
+        Stat(_("Deployment Range"), figures.number(unit.deployment, " km"), "deployment"),
     ]
-    for mode, speed in unit.speeds.items():
-        if speed and distances.unit != "MU":
+    for mode, speed in speeds.items():
+        if speed and distances.is_measured:
             both = f"{distances.on_table(speed.combat)}/{distances.on_table(speed.top)}"
-            found.append(Stat(f"{mode.title()} in the clear", f"{both} {distances.unit}", mode))
+            found.append(Stat(_(_IN_THE_CLEAR[mode]), f"{both} {distances.unit}", mode))
     return found
 
 
@@ -183,20 +214,20 @@ def _weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], context: CardConte
         if unit.completes or (line.weapon and line.weapon.assumed):
             _mark_weapon_rows(unit, line, own)
         if any(line is mount for mount in unit.pintle_mounts):
-            own[-1][-1] = ", ".join(filter(None, ["Pintle", own[-1][-1]]))
+            own[-1][-1] = ", ".join(filter(None, [_("Pintle"), own[-1][-1]]))
         rows += own
         keys += _row_keys(line, own)
     blows = [
-        (_PUNCH_KEY, "Punch", line.arguments.get("damage"), line.count)
+        (_PUNCH_KEY, _("Punch"), line.arguments.get("damage"), line.count)
         for line in unit.perks
         if line.rule == "manipulator_arm"
     ]
     if "walk" in unit.record:
-        blows.append((_KICK_KEY, "Kick", unit.size, 1))
+        blows.append((_KICK_KEY, _("Kick"), unit.size, 1))
     for key, name, damage, count in blows:
-        rows.append([name, *[NOTHING] * 6, or_blank(damage, "×"), str(count), NOTHING, "Melee"])
+        rows.append([name, *[NOTHING] * 6, or_blank(damage, "×"), str(count), NOTHING, _("Melee")])
         keys.append(key)
-    return Grid(HEADINGS, rows, row_keys=keys)
+    return Grid(headings(), rows, row_keys=keys)
 
 
 def _row_keys(line: WeaponLine, rows: Sequence[Sequence[str]]) -> list[str]:
@@ -217,9 +248,9 @@ def _weapon_rows(
             usual = distances.special(line.traits, line.range, line.damage)
             special = [words for words in special if words not in usual]
         if bands and bands.artillery:
-            special.append(f"Artillery\u00a0{distances.reach(bands.artillery)}")
+            special.append(distances.artillery(bands.artillery))
         return [
-            or_blank(line.name) if shot is line else "with AP",
+            figures.name_of(line.name) if shot is line else _("with AP"),
             or_blank(line.arc) if "arc" in line.given or not weapon else NOTHING,
             *distances.bands(bands, range_is_known),
             modifier(line.accuracy),
@@ -230,7 +261,7 @@ def _weapon_rows(
         ]
 
     bought = tracks.bought_ap(line, context)
-    ammo = "Bin" if binned else NOTHING
+    ammo = _("Bin") if binned else NOTHING
     if "ammo" in line.given or not weapon:
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
     yield row(line, ammo)
@@ -239,16 +270,16 @@ def _weapon_rows(
     elif line.ap and not context.fielded:
         price = decimal(context.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
-        yield row(line.ap, share, f"Option: +{price} TV")
+        yield row(line.ap, share, _("Option: +{price} TV", price=price))
 
 
 def _completed(card: Card, unit: Vehicle, scope: Scope) -> Card:
     """The card with the marks of a completion in its heading."""
     filled = [name for name in ("nation", "year") if _is_filled(unit, name)]
-    words = [frame.subtitle(unit, unit.role, scope, filled)]
+    words = [frame.subtitle(unit, unit.role and _(unit.role), scope, filled)]
     # Whatever its `origin`, it must not pass for the publisher's card.
     if "completed" not in unit.name.casefold():
-        words.append("Completed")
+        words.append(_("Completed"))
     badge = card.badge
     if badge and unit.tv.basis == "printed" and _is_filled(unit, "tv.printed"):
         badge = badge._replace(value=badge.value + ASSUMED)
@@ -264,7 +295,7 @@ def _mark_weapon_rows(unit: Vehicle, line: WeaponLine, rows: Sequence[list[str]]
     """Marks a weapon's row, and any row for its AP ammunition."""
     own, *ap = rows
     filled = _filled_columns(unit, line)
-    for place, heading in enumerate(HEADINGS):
+    for place, heading in enumerate(headings()):
         if heading.key in filled and own[place] not in ("", NOTHING):
             own[place] += ASSUMED
     for row in ap if filled & {"id", "ap"} else ():
@@ -272,7 +303,7 @@ def _mark_weapon_rows(unit: Vehicle, line: WeaponLine, rows: Sequence[list[str]]
 
 
 def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
-    columns = {heading.key for heading in HEADINGS if heading.key}
+    columns = {heading.key for heading in headings() if heading.key}
     if any(line is mount for mount in unit.pintle_mounts):
         mounts = [place for place, perk in enumerate(unit.perks) if perk.rule == PINTLE]
         at = f"perks[{mounts[_place(line, unit.pintle_mounts)]}]"
@@ -311,5 +342,5 @@ def _features(name: str, lines: Sequence[FeatureLine], unit: Vehicle, scope: Sco
         for place, line in enumerate(lines)
     ]
     if name in unit.assumed:
-        found.append(("no others" if lines else "None") + ASSUMED)
+        found.append((_("no others") if lines else _("None")) + ASSUMED)
     return ", ".join(found)
