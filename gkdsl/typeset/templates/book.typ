@@ -17,14 +17,14 @@
   (wide * share, tall * share)
 }
 #let text-width = calc.max(127mm, calc.min(area.width - 59mm, 170mm))
-#let style-of(color) = palette(if color == none { data.color } else { color }, data.ink) + area + (
-  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts, phrases: data.phrases,
+#let style-of(color) = palette(if color == none { data.color } else { color }, data.ink, theme: data.theme) + area + (
+  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts, phrases: data.phrases, theme: data.theme,
 )
 #let style = style-of(none)
 
 #set document(title: data.title, author: if data.author == "" { () } else { data.author }, date: none)
 #show: base-style
-#set text(font: data.fonts, fallback: false, size: 9pt, lang: data.language.split(regex("[_-]")).first())
+#set text(font: data.fonts, fallback: false, size: 9pt, lang: data.lang)
 #set heading(outlined: false, bookmarked: true)
 #show heading: none
 #set footnote.entry(separator: line(length: 30mm, stroke: 0.4pt + style.rule), indent: 0mm, gap: 2mm)
@@ -51,24 +51,25 @@
 #page(width: width, height: height, margin: 0mm, fill: style.band, {
   set text(fill: style.on-band)
   let letters = data.title.clusters().len()
-  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word-width(data.title, 1.05pt) / 1pt)))
-  let ground = if data.ink { white } else { tinted(style.dark, 16%) }
-  let stripes = if data.stripes.len() < 2 { (gold,) } else { data.stripes.map(rgb) }
+  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word-width(data.title, if style.design == "band" { 1.05pt } else { 1.4pt }) / 1pt)))
+  let ground = if data.ink { white } else { tinted(style.dark, 16%, paper: style.paper) }
+  let stripes = if data.stripes.len() < 2 { (style.accent,) } else { data.stripes.map(rgb) }
   grid(
     columns: 1fr, rows: (auto, auto, 1fr, auto, auto),
     pad(x: 18mm, top: 22mm, bottom: 12mm, {
       if data.title != data.game { block(below: 7mm, text(size: 13pt, weight: 700, tracking: 0.22em, upper(data.game))) }
-      par(leading: 0.28em, text(size: size, weight: 800, user-text(data.title, long: 30)))
+      book-title(data.title, size, style)
       block(above: 8mm, text(size: 17pt, user-text(data.subtitle, long: 40)))
     }),
     grid(columns: (1fr,) * stripes.len(), rows: if data.ink { 1mm } else { 2.5mm }, fill: (x, _) => stripes.at(x), ..stripes.map(_ => [])),
     block(width: 100%, height: 100%, clip: true, fill: ground, if data.cover != "" { cover-picture } else if data.parade == () { fan } else {
       pad(x: 16mm, y: 10mm, layout(room => block(width: 100%, height: room.height, parade(data.parade, room, style.dark, ground))))
     }),
-    rect(width: 100%, height: 1mm, fill: gold),
+    rect(width: 100%, height: 1mm, fill: style.accent),
     pad(x: 18mm, top: 10mm, bottom: 14mm, {
       let words = if data.author != "" { data.author } else { data.nations }
-      if words != "" { block(below: 5mm, text(size: 15pt, weight: 600, user-text(words, long: 40))) }
+      let logo = if data.theme.logo != "" { pad(left: gutter, small-picture(data.theme.logo, 16mm)) }
+      block(below: 5mm, grid(columns: (1fr, auto), align: horizon, text(size: 15pt, weight: 600, user-text(words, long: 40)), logo))
       text(size: 8.5pt)[#data.credit #h(1fr) #data.revision]
     }),
   )

@@ -1,5 +1,6 @@
 // What all pages of the book share. `style` is a palette with the page's measures.
-#import "/style.typ": estimated-width, tinted, gold, base-style, longest-word-width, palette, user-text, estimated-max-width
+#import "/style.typ": estimated-width, tinted, base-style, title-text, longest-word-width, palette, user-text, estimated-max-width
+#import "/ornaments.typ": small-picture
 
 #let gutter = 5mm
 #let dots = (paint: luma(140), thickness: 0.7pt, cap: "round", dash: (0pt, 3pt))
@@ -42,17 +43,21 @@
 
 #let small-head(words, style) = text(size: 7pt, weight: 700, tracking: 0.06em, fill: style.dark, user-text(upper(words)))
 
+// Only titles take the theme's font, which may lack a letter.
+#let book-title(words, size, style) = par(leading: 0.3 * size, text(fallback: true, title-text(user-text(words, long: 30), size, style.theme + (font_scale: 1))))
+
 #let banner(part, style, summary: "") = block(
   width: 100%, breakable: false, sticky: true, below: 6mm, fill: style.band,
-  stroke: (bottom: 2pt + if style.ink { style.dark } else { gold }),
+  stroke: (bottom: 2pt + if style.ink { style.dark } else { style.accent }),
   {
     bookmark(part, 1) + running-head-entry(1, part.title, style)
     if part.at("file_anchor", default: "") != "" { anchor(part.file_anchor) }
     set text(fill: style.on-band)
-    pad(x: if style.ink { 0mm } else { gutter }, top: 9mm, bottom: 4.5mm, {
-      par(leading: 0.3em, text(size: if part.title.len() > 60 { 16pt } else { 28pt }, weight: 800, user-text(part.title, long: 30)))
+    let insignia = part.at("insignia", default: "")
+    pad(x: if style.ink { 0mm } else { gutter }, top: 9mm, bottom: 4.5mm, grid(columns: (1fr, auto), align: horizon, {
+      book-title(part.title, if part.title.len() > 60 { 16pt } else { 28pt }, style)
       if summary != "" { block(above: 3.5mm, text(size: 9pt, summary)) }
-    })
+    }, if insignia != "" { pad(left: gutter, top: -4.5mm, small-picture(insignia, 17mm)) }))
   },
 )
 

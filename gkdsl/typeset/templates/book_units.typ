@@ -34,7 +34,7 @@
   let names = (card.title, card.label).filter(words => words not in ("", name)).map(words => strong(user-text(words)))
   let badge = if card.badge != none { user-text(card.badge.label) + " " + text(size: 11pt, weight: 800, user-text(card.badge.value)) }
   if card.emblem != "" { badge += h(0.2em) + emblem(card.emblem, 8pt, style.on-band) }
-  block(width: width, sticky: true, breakable: false, inset: (x: 2mm, y: 2mm), fill: style.band, stroke: (bottom: 1pt + if style.ink { style.dark } else { gold }), text(fill: style.on-band, grid(
+  block(width: width, sticky: true, breakable: false, inset: (x: 2mm, y: 2mm), fill: style.band, stroke: (bottom: 1pt + if style.ink { style.dark } else { style.accent }), text(fill: style.on-band, grid(
     columns: (1fr, auto), align: horizon, (..names, user-text(card.subtitle)).join(" · "), badge,
   )))
   for one in card.blocks { block(width: width, above: 2mm, draw(one, style + (font-size: size, width: width))) }

@@ -134,7 +134,7 @@ def test_rules_of_one_name_are_not_confused(desk):
 def test_silhouettes_are_on_the_cover_and_open_a_nation(desk, drawn):
     desk.write("gkdsl.yaml", f"print: {{silhouettes: {str(drawn).lower()}}}")
     cover, _, opening, *_ = book(desk, "".join(tank(f"t{n}", year=1941) for n in range(8)))
-    assert ("Overkill" in cover) != drawn
+    assert ("HANDLING" in cover) != drawn
     assert len(re.findall(r"1941 · \S+ TV · p\.\s\d", opening)) == 8 * drawn
 
 
@@ -198,7 +198,7 @@ def test_any_card_and_paper_keep_to_the_margins(desk, flags):
 def test_even_the_shorter_paper_holds_three_cards(desk):
     source = "".join(tank(f"t{n}", lore=f'"{"It was slow. " * 12}"') for n in range(5))
     texts = book(desk, source, "--paper", "letter")
-    assert max(text.count("Overkill") for text in texts[1:]) == 3
+    assert max(text.count("HANDLING") for text in texts[1:]) == 3
 
 
 @pytest.mark.slow
@@ -268,7 +268,7 @@ def test_a_picture_is_on_the_page_of_its_card(desk):
     desk.write("cards/tall.jpg", photo(600, 800))
     source = tank("a") + tank("b", image='"wide.jpg"') + tank("c", image='"tall.jpg"')
     texts = book(desk, source)
-    shown = [texts[page.page_number - 1].count("Overkill") for page in pages(BOOK) if page.images]
+    shown = [texts[page.page_number - 1].count("HANDLING") for page in pages(BOOK) if page.images]
     assert shown == [1, 1]
 
 

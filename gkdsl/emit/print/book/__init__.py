@@ -11,7 +11,7 @@ from gkdsl.emit.print.book.nations import PARADE, KindSection, NationPart, natio
 from gkdsl.emit.print.book.plan import BookPlan, anchor
 from gkdsl.emit.print.book.rules import Rules, RulesSection
 from gkdsl.emit.print.book.tables import PartsTable, parts_tables
-from gkdsl.model.language import _, current, joined, named, pgettext
+from gkdsl.model.language import _, joined, named, pgettext
 from gkdsl.model.layout import PAPER_SIZES
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
@@ -19,6 +19,7 @@ from gkdsl.model.wording import alphabetical
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.fonts import families
+from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, typesetter
 
 # The contents name every unit if they then have no more lines than this.
@@ -69,9 +70,8 @@ def emit(job: Job) -> dict[str, bytes]:
             **_cover(plan, shown, cards, setter),
             "paper": PAPER_SIZES[job.layout.paper],
             "card": job.layout.card,
-            "ink": job.layout.look.save_ink,
+            **page_style(job.layout),
             "fonts": families(job.layout.fonts),
-            "language": current().code,
             "phrases": _phrases(),
             "parts": parts,
             "contents": _contents(parts),

@@ -27,6 +27,7 @@ _MAX_COMPARED = 500
 # A nation with fewer units than this needs no overview of them.
 _FEW_UNITS = 4
 _MAX_LINKS = 12
+_INSIGNIA_AREA = 900  # mm²
 PARADE = 6  # the silhouettes that stand for a book or a nation
 # A nation with this many silhouettes starts a page, which its recognition chart is sized to fill.
 _MANY_SILHOUETTES = 8
@@ -133,6 +134,7 @@ class NationPart(NamedTuple):
     anchor: str
     title: str
     color: str
+    insignia: str
     starts_page: bool
     summary: str
     lore: list[str]
@@ -179,6 +181,9 @@ def nation_parts(
             anchor=anchor(nation.record.key) if nation else "any-nation",
             title=group.title,
             color=group.color,
+            insignia=setter.add_picture(
+                plan.job.picture(nation, _INSIGNIA_AREA) if nation else b""
+            ),
             starts_page=len(drawn) >= _MANY_SILHOUETTES or is_pictured,
             summary=" · ".join(f"{plan.plural(kind)} ({len(own)})" for kind, own in kinds.items()),
             lore=paragraphs(nation.lore) + paragraphs(nation.notes) if nation else [],

@@ -58,15 +58,14 @@ class BookPlan:
         self.fielded_in: defaultdict[Key, list[Unit]] = defaultdict(list)
         units = sorted(self._chosen_units(), key=self._sort_key)
         with_cards = [unit for unit in units if self._cards_of(unit)]
-        self.cards = {unit.record.key: _distinct(self._cards_of(unit)) for unit in with_cards}
+        self.cards = {unit.record.key: _distinct(job.cards_of(unit)) for unit in with_cards}
         # A page shows a picture larger than a card can. Variants that share it keep theirs small.
         self.pictured: set[Key] = set()
-        for unit in (unit for unit in units if job.pictures.path_of(unit.record)):
+        for unit in (unit for unit in with_cards if job.pictures.path_of(unit.record)):
             parents = (one for one in unit.record.ancestors() if one.key in self.cards)
-            if job.pictures.path_of(unit.record) in map(job.pictures.path_of, parents):
-                self.cards[unit.record.key] = _distinct(job.cards_of(unit))
-            else:
-                self.pictured.add(unit.record.key)
+            if job.pictures.path_of(unit.record) not in map(job.pictures.path_of, parents):
+                self.pictured.add(key := unit.record.key)
+                self.cards[key] = [card._replace(image=b"") for card in self.cards[key]]
         self.nations = self._nations(units)
         self.in_tables = [u for u in units if not self._cards_of(u) and not isinstance(u, Nation)]
         self.units = [*(unit for group in self.nations for unit in group.units), *self.in_tables]
