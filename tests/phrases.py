@@ -1,0 +1,48 @@
+"""Finds the phrases that gkdsl marks for translation, and those that its library prints."""
+
+import ast
+from dataclasses import replace
+
+from gkdsl.emit import requests
+from gkdsl.model.language import speaking
+from gkdsl.pipeline import open_workspace
+from gkdsl.schema.bundle import CARDS
+
+from support import ROOT
+
+
+def marked():
+    """Each phrase in the source, with its plural if it has one."""
+    found = {}
+    for path in sorted((ROOT / "gkdsl").rglob("*.py")):
+        if "gettext(" not in (text := path.read_text("utf-8")) and "_(" not in text:
+            continue
+        if "model.language" not in text and path.name != "language.py":
+            continue
+        for call in (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)):
+            words = [getattr(one, "value", None) for one in call.args]
+            match getattr(call.func, "id", ""), words:
+                case "_" | "N_", [str(one)]:
+                    found.setdefault(("", one), "")
+                case "pgettext", [str(context), str(one)]:
+                    found[context, one] = ""
+                case "ngettext", [str(one), str(many), _]:
+                    found["", one] = many
+    return {phrase: many for phrase, many in found.items() if any(map(str.isalpha, phrase[1]))}
+
+
+def printed(language, **printing):
+    """The library's cards, rosters, counters, blank cards and tables of parts, in a language."""
+    workspace, found = open_workspace([CARDS]), []
+    for job in requests.make_jobs(workspace, requests.BuildRequest(printing=printing)):
+        job = replace(job, layout=job.layout._replace(words=language))
+        game, scope, scale = job.game, job.catalog, job.layout.distances
+        with speaking(language):
+            found += [*game.blank_cards(scope, scale), *game.events.blank_sheets()]
+            for unit in job.units:
+                cards = job.cards_of(unit)
+                found += cards or [game.parts_table([unit], scope, scale)]
+                for handout in job.handouts(unit) if unit.kind in game.army_kinds else ():
+                    found += [*handout.sheets, *(card for _, card in handout.cards)]
+                    found += handout.pieces
+    return found
