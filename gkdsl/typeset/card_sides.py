@@ -157,6 +157,11 @@ def _batches(
         done(min(start + _BATCH, len(faces)))
 
 
+def _rank(fit: Fit, pages: int) -> tuple[int, bool, float]:
+    """Smaller type is kept only if it saves a card, and a silhouette only on one card."""
+    return pages, bool(fit.silhouette), -fit.font_size
+
+
 def _fitted(content: Tile, fit: Fit, first: int = 0, pages: int = 1) -> Tile:
     return {**content, **as_json(fit), "type": "Card", "first": first, "pages": pages}
 
@@ -173,15 +178,13 @@ def _fit_batch(
     }
     best: dict[int, Fit] = {}
     counts = [1] * len(faces)
-    while untried:
-        trial = {n: fits.pop(0) for n, fits in untried.items()}
+    while trial := {n: fit for n, fits in untried.items() if (fit := next(fits, None))}:
         tried = [_fitted(contents[n], fit) for n, fit in trial.items()]
         ends = setter.pages_with_label("face-end", "faces", _data(tried, layout))
         for (n, fit), (before, end) in zip(trial.items(), pairwise([0, *ends]), strict=True):
-            # Smaller type is kept only if it saves a card, and a silhouette only on one card.
-            if n not in best or end - before < counts[n] or best[n].silhouette:
+            if n not in best or _rank(fit, end - before) < _rank(best[n], counts[n]):
                 best[n], counts[n] = fit, end - before
-        untried = {n: fits for n, fits in untried.items() if counts[n] > 1 and fits}
+        untried = {n: fits for n, fits in untried.items() if counts[n] > 1}
     firsts = list(accumulate(counts, initial=1))
     for n, fit in best.items():
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.

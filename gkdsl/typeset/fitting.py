@@ -30,8 +30,9 @@ _SHRINK_FACTOR = 0.93
 # Each step of roominess makes a side's content about this much taller.
 _ROOMINESS_STEP, _MAX_ROOMINESS = 0.13, 3
 _MM_PER_POINT = 25.4 / 72
-# A fit is not tried if its estimate is over the room by more than this.
-_HOPELESS = 1.08
+# A fit whose estimate is over this share of the room is tried last. The estimates for a side
+# that is mostly tracks are the closest.
+_LIKELY, _LIKELY_WITH_TRACKS = 1.15, 0.985
 # In ems: a silhouette's least and greatest height in a band of its own, and its least width.
 _BAND, _TALLEST, _NARROWEST = 4.6, 10, 7
 _VIEW_BOX = re.compile(r'viewBox="\S+ \S+ (\S+) (\S+)"')
@@ -71,38 +72,40 @@ def heading_size(layout: Layout) -> float:
     return max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE)
 
 
-def fits_of(side: Card, has_image: bool, layout: Layout) -> list[Fit]:
-    """From the roomiest to the tightest. Too low an estimate costs only time."""
-    size, fits = round(max(_BODY_SIZE * _scale(layout), _MIN_USUAL_SIZE), 1), list[Fit]()
-    is_usual = not has_image
-    while True:
-        fits += _fits_at(size, side, layout, _MAX_ROOMINESS if is_usual else 0)
-        if size <= _MIN_CROWDED_SIZE:
-            break
-        size, is_usual = size * _SHRINK_FACTOR, False
-        size = round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE
+def fits_of(side: Card, has_image: bool, layout: Layout) -> Iterator[Fit]:
+    """From the roomiest to the tightest, and then those that are unlikely to fit on one card."""
+    sizes = [round(max(_BODY_SIZE * _scale(layout), _MIN_USUAL_SIZE), 1)]
+    while sizes[-1] > _MIN_CROWDED_SIZE:
+        size = sizes[-1] * _SHRINK_FACTOR
+        sizes.append(round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE)
+    unlikely = []
+    for size in sizes:
+        roomiest = _MAX_ROOMINESS if size == sizes[0] and not has_image else 0
+        likely = _likely_fits(size, side, layout, roomiest)
+        unlikely += [] if likely else [Fit(size)]
+        yield from likely
+    yield from unlikely
     if has_image or any(isinstance(block, Arcs | Tracks) for block in side.blocks):
-        fits.append(Fit(size, compact=True))
-    return fits
+        yield Fit(sizes[-1], compact=True)
 
 
-def _fits_at(size: float, side: Card, layout: Layout, roomiest: int) -> Iterator[Fit]:
+def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list[Fit]:
     em = size * _MM_PER_POINT
     width = (layout.card[0] - 6) / em
     room = (layout.card[1] - 9 - 2.5 * heading_size(layout) * _MM_PER_POINT) / em
-    used = _height(side.blocks, width)
-    # What needs a second card at any size is still set in the usual type.
-    if _HOPELESS * room < used < 1.5 * room and size > _MIN_CROWDED_SIZE:
-        return
+    has_tracks = any(isinstance(block, Tracks) and block.lined for block in side.blocks)
+    used, limit = _height(side.blocks, width), _LIKELY_WITH_TRACKS if has_tracks else _LIKELY
+    if used > limit * room:
+        return []
     picture, taller = None, 0.0
     if side.silhouette and layout.silhouettes:
         picture, taller = _place_silhouette(side, width, room - used, em)
     spare = room - used - taller - min(_ammunition(side.blocks), 4)
     most = max(0, min(roomiest, int(spare / max(used, 1) / _ROOMINESS_STEP)))
-    yield from (Fit(size, step, silhouette=picture) for step in range(most, 0, -1))
-    if picture and used + taller < _HOPELESS * room:
-        yield Fit(size, silhouette=picture)
-    yield Fit(size)
+    fits = [Fit(size, step, silhouette=picture) for step in range(most, 0, -1)]
+    if picture and used + taller <= limit * room:
+        fits.append(Fit(size, silhouette=picture))
+    return [*fits, Fit(size)]
 
 
 def _ammunition(blocks: Sequence[Block]) -> float:
