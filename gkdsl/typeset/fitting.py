@@ -61,6 +61,7 @@ class Fit(NamedTuple):
     roominess: int = 0  # more space between lines, and larger boxes
     compact: bool = False  # without the arcs' diagrams or the notes on tracks
     silhouette: Silhouette | None = None
+    plain: bool = False  # with no figures in the tracks' boxes
 
 
 def _scale(layout: Layout) -> float:
@@ -87,6 +88,8 @@ def fits_of(side: Card, has_image: bool, layout: Layout) -> Iterator[Fit]:
     yield from unlikely
     if has_image or any(isinstance(block, Arcs | Tracks) for block in side.blocks):
         yield Fit(sizes[-1], compact=True)
+    if any(track.gauges for track in _tracks(side.blocks)):
+        yield Fit(sizes[-1], compact=True, plain=True)
 
 
 def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list[Fit]:
@@ -108,11 +111,14 @@ def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list
     return [*fits, Fit(size)]
 
 
+def _tracks(blocks: Sequence[Block]) -> Iterator[Track]:
+    return (track for block in blocks if isinstance(block, Tracks) for track in block.tracks)
+
+
 def _ammunition(blocks: Sequence[Block]) -> float:
     """The height that more rows of single shots could use."""
-    tracks = (track for block in blocks if isinstance(block, Tracks) for track in block.tracks)
-    supplies = (track.supply for track in tracks if track.supply and track.supply.each == 1)
-    return sum(1.2 * (((supply.rounds or 60) - 1) // 20) for supply in supplies)
+    supplies = (one.supply for one in _tracks(blocks) if one.supply and one.supply.each == 1)
+    return sum(1.2 * (((supply.rounds or 60) - 1) // 24) for supply in supplies)
 
 
 def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Placed:

@@ -15,6 +15,10 @@
 // The main blocks, and those from the first tracks on, which stand at the foot of the card.
 #let split-at-tracks(face) = {
   let blocks = face.blocks.filter(part => not (face.compact and part.type == "Arcs"))
+  if face.plain {
+    let plain(track) = track + (gauges: (), runs: track.runs.map(run => run + (gauges: ())))
+    blocks = blocks.map(part => if part.type == "Tracks" { part + (tracks: part.tracks.map(plain)) } else { part })
+  }
   let foot = blocks.position(part => part.type == "Tracks" and not part.roll)
   if foot == none { (blocks, ()) } else { (blocks.slice(0, foot), blocks.slice(foot)) }
 }
@@ -58,7 +62,7 @@
     let plan = lined-plan(last, style)
     // Only a block of `1fr` learns what is spare, and it cannot overflow. So it draws the tracks,
     // and their empty shape after it keeps their room, or shows that they need another card.
-    block(above: gap(style), height: 1fr, width: 100%, if face.pages == 1 {
+    block(above: gap(style), height: if face.pages == 1 { 1fr } else { 0pt }, width: 100%, if face.pages == 1 {
       layout(size => {
         let plan = grown(plan, last, size.height)
         place(block(width: style.width, height: style.depth, lined-tracks(last, plan, style) + writing-lines(plan.spare, style)))
