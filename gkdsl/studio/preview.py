@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -77,10 +78,11 @@ class Preview:
     def _show(self, entries: list[CatalogueItem]) -> None:
         self._entries = {entry.key: entry for entry in entries}
         self._layout = requests.make_layout(self.workspace, self._request.printing)
+        look = sha256(repr((self._layout.look, self._layout.silhouettes)).encode()).digest()
         self._state = _State(
             self.workspace.project.settings.name or "Preview",
             catalogue.index(entries, self._layout),
-            {entry.key: etag_of(*map(card_digest, entry.cards)) for entry in entries},
+            {entry.key: etag_of(look, *map(card_digest, entry.cards)) for entry in entries},
         )
 
     def respond(self, request: Request) -> Response:

@@ -282,7 +282,10 @@ def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> 
     sections = {title: [*map(fields.pop, names)] for title, names in kind.sections.items()}
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
-        if field.control.widget in ("prose", "picture") and name != "erratum":
+        if name.startswith(("image_", "crop_")):
+            if name in record or "image" in record:
+                sections[_WORDS].append(field)
+        elif field.control.widget in ("prose", "picture") and name != "erratum":
             sections[_WORDS].append(field)
         else:
             sections[_FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)

@@ -27,7 +27,7 @@ export async function shrinkForCard(file) {
   }
 }
 
-/** A file that is dropped anywhere goes to the page's file input. */
+/** A file that is dropped anywhere goes to the file input under it, or else the page's first. */
 export function useFileDrops() {
   const input = () => document.querySelector("main [type=file]:enabled");
   on("dragover", "html", (html, event) => {
@@ -38,7 +38,9 @@ export function useFileDrops() {
   });
   on("dragleave", "html", (html) => html.classList.remove("dropping"));
   on("drop", "html", (html, event) => {
-    const [found, files] = [input(), event.dataTransfer?.files];
+    const zone = event.target instanceof Element ? event.target.closest(".drop") : null;
+    const found = zone?.querySelector("[type=file]:enabled") ?? input();
+    const files = event.dataTransfer?.files;
     html.classList.remove("dropping");
     if (!files?.length) return;
     event.preventDefault();

@@ -45,7 +45,7 @@
 #let heading-band(face, style, picture: none) = {
   let mark(file) = if file != "" { small-picture(file, style.font-size * 2.8) }
   let before = if face.insignia != "" { pad(right: 1.5mm, mark(face.insignia)) }
-  let after = if data.theme.logo != "" { pad(left: 1.5mm, mark(data.theme.logo)) }
+  let after = if data.theme.logo != "" and style.width > 70mm { pad(left: 1.5mm, mark(data.theme.logo)) }
   let room = style.width - 8 * style.font-size - (before, picture, after).map(one => if one == none { 0pt } else { measure(one).width }).sum()
   let is-slanted = style.design == "slanted" and not style.ink
   if is-slanted { room -= 4mm }
@@ -65,7 +65,7 @@
         before, picture,
         {
           set text(fill: style.on-band)
-          par(leading: 0.3em, title-text(user-text(face.title, blank: 100%), size, data.theme))
+          par(leading: 0.3em, title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme))
           block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
         },
         if beside { label-tag(face.label, style, style.font-size * 1.3) },
@@ -80,25 +80,28 @@
 
 #let continuation(face, style, width) = context {
   let number = here().page() - face.first + 1
+  let is-ruled = style.design == "ruled"
   if number > 1 {
     let count = text(size: 6.5pt, data.words.continued.replace("{number}", str(number)).replace("{count}", str(face.pages)))
     let room = width - 2 * edge - measure(count).width - 2mm
     let name-line(limit) = {
       let own = calc.min(face.label.clusters().len(), calc.max(int(limit * 0.7), limit - face.title.clusters().len()))
       box(text(size: 7.5pt, weight: 700, user-text(shortened(face.title, calc.max(4, limit - own)), long: 999)))
-      if face.label != "" { h(1.5mm) + box(baseline: 2.7pt, label-tag(shortened(face.label, calc.max(4, own)), style, 6.5pt)) }
+      let label = shortened(face.label, calc.max(4, own))
+      if label != "" { h(1.5mm) + if is-ruled { text(size: 7.5pt, "· " + label) } else { box(label-tag(label, style, 6.5pt)) } }
     }
     let limit = int(room / 1.1mm)
     while limit > 8 and measure(name-line(limit)).width > room { limit = int(limit * 0.85) }
     place(top, block(
       width: 100%, height: strip-height + bleed, fill: style.band, stroke: (bottom: 0.8pt + style.dark),
-      inset: (x: edge + bleed, bottom: if face.label == "" { 1.4mm } else { 0.6mm }),
+      outset: (x: if is-ruled { -edge - bleed } else { 0mm }),
+      inset: (x: edge + bleed, bottom: if face.label == "" or is-ruled { 1.4mm } else { 0.6mm }),
       align(bottom + left, text(fill: style.on-band, name-line(limit) + h(1fr) + count)),
     ))
   }
   if number < face.pages {
     // The footer comes only at the end, so until then its short form gives the scale.
-    place(bottom, dy: -bleed - 2.2mm - if style.design == "ruled" { 0.7mm } else { 0mm }, pad(x: edge + bleed, text(size: min-font-size, {
+    place(bottom, dy: -bleed - 2.2mm - if is-ruled { 0.7mm } else { 0mm }, pad(x: edge + bleed, text(size: min-font-size, {
       if face.short_footer.len() < 20 { text(fill: style.faint, face.short_footer) }
       h(1fr) + text(weight: 700, fill: style.dark, data.words.continues)
     })))

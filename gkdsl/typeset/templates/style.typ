@@ -86,7 +86,9 @@
 // In place of `base-style`, for a template whose data has a theme and a language.
 #let themed(data, body) = base-style({
   let (font, font_scale) = data.theme
-  set text(font: (font, card-font).dedup(), lang: data.lang)
+  // A book font's arrows are too long for a table.
+  let own = (name: font, covers: regex("[^←-⇿]"))
+  set text(font: if font == card-font { font } else { (own, card-font) }, lang: data.lang)
   if font_scale == 1 { body } else {
     show text: set text(size: font_scale * 1em)
     body
