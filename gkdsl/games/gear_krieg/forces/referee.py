@@ -36,8 +36,8 @@ _SURCHARGES = {
     "squad": {"tv_per_trooper": 0},
 }
 _DISCOUNTS = {"flaw": ("points", "points_per_rating")}
-_DESCRIPTIVE = ("source", "origin", "notes", "lore", "image", "silhouette", "erratum", "printed_tv")
-_DESCRIPTIVE += ("image_place", "crop_left", "crop_right", "crop_top", "crop_bottom")
+_DESCRIPTIVE = {"source", "origin", "notes", "lore", "image", "silhouette", "erratum", "printed_tv"}
+_DESCRIPTIVE |= {"image_place", "crop_left", "crop_right", "crop_top", "crop_bottom"}
 # An entrant cannot change these by amending a force that the organiser has set.
 _TERMS = ("budget", "nation", "year", "campaign_limits", "support_points")
 
