@@ -282,10 +282,8 @@ def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> 
     sections = {title: [*map(fields.pop, names)] for title, names in kind.sections.items()}
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
-        if name.startswith(("image_", "crop_")):
-            if name in record or "image" in record:
-                sections[_WORDS].append(field)
-        elif field.control.widget in ("prose", "picture") and name != "erratum":
+        is_framing = name.startswith(("image_", "crop_"))
+        if is_framing or (field.control.widget in ("prose", "picture") and name != "erratum"):
             sections[_WORDS].append(field)
         else:
             sections[_FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)
