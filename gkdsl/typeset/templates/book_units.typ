@@ -15,10 +15,15 @@
   else { par(leading: 0.44em, if one.label != "" { text(weight: 700, fill: style.dark, user-text(one.label)) + [ ] } + user-text(one.words)) }
 })
 
+// Most notes are links of one line, and measuring each would be slow.
+#let note-heights(notes, width, style) = notes.map(one => if one.link != "" and one.words.len() * 1.4mm < width - 5mm {
+  3.2mm + if one.head == "" { 0mm } else { 4.6mm }
+} else { heights((note(one, width, style),), width).first() })
+
 // How many of the notes fit beside a card. A list of links stays with its heading.
-#let count-that-fit(notes, side, room, style) = {
+#let count-that-fit(notes, sizes, room) = {
   let count = 0
-  for size in heights(notes.map(one => note(one, side, style)), side) {
+  for size in sizes {
     room -= size
     if room < 0pt { break }
     count += 1
@@ -53,7 +58,7 @@
     bookmark(one, 3)
     par(leading: 0.36em, text(size: 14pt, weight: 800, fill: style.dark, user-text(one.title, long: 17)))
   })
-  let height-of(part, width) = measure(block(width: width, part)).height
+  let height-of(part, width) = if part == none { 0mm } else { measure(block(width: width, part)).height }
   let lore-blocks = if one.lore != () { (pad(y: 0.8mm, lore(one.lore, style, size: 9.5pt)),) } else { () }
   let below(notes) = pad(top: 1mm, balanced-columns(
     notes.map(part => note(part, column-width(style.width, 3), style)), 3, style.width, style.height,
@@ -78,6 +83,7 @@
   let cards = one.cards.map(side => block(
     breakable: false, stroke: 0.4pt + style.rule, image(side.file, page: side.number, width: wide, height: tall),
   ))
+  let note-sizes = if has-side and not is-roomy { note-heights(one.notes, side, style) }
   // Short lore goes beside the card if the notes still fit, so that a page holds one card more.
   let aside = if is-roomy { lore-blocks.map(pad.with(y: 1.5mm)).join() }
   if has-side and not is-roomy and one.picture == "" and lore-blocks != () {
@@ -86,8 +92,7 @@
       set par(justify: false, leading: 0.48em, spacing: 0.8em)
       for words in one.lore { par(user-text(words)) }
     }))
-    let notes = one.notes.map(part => note(part, side, style))
-    if heights((name, narrow, ..notes), side).sum() <= tall { aside = narrow }
+    if height-of(name + narrow, side) + note-sizes.sum(default: 0mm) <= tall { aside = narrow }
   }
   if aside != none { lore-blocks = () }
   let main = picture-above + cards + as-text + lore-blocks
@@ -97,7 +102,7 @@
 
   // Notes that would hang below the card go under it.
   let (notes, count) = (one.notes, if is-roomy { one.notes.len() } else { 0 })
-  if has-side and not is-roomy { count = count-that-fit(notes, side, room, style) }
+  if has-side and not is-roomy { count = count-that-fit(notes, note-sizes, room) }
   let beside = name + aside + notes.slice(0, count).map(part => note(part, side, style)).join()
   let under = if count < notes.len() { below(notes.slice(count)) }
 
@@ -108,8 +113,10 @@
   let min-height = tall + if picture-above != () { sizes.first() + 3mm } else { 0mm }
   if total < min-height + 30mm { min-height = total }
   let drawn = if one.chart != none { chart(one.chart, style) }
-  let with-chart = total + height-of(drawn, style.width) + 5mm
-  if drawn != none and above + with-chart < style.height * 0.45 { min-height = with-chart }
+  if drawn != none {
+    let with-chart = total + height-of(drawn, style.width) + 5mm
+    if above + with-chart < style.height * 0.45 { min-height = with-chart }
+  }
   require-space(calc.min(style.height, above + min-height + 0.1mm))
   head + top
   let main = main.map(part => block(width: wide, below: 3mm, part)).join()
