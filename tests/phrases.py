@@ -4,7 +4,9 @@ import ast
 from dataclasses import replace
 
 from gkdsl.emit import requests
-from gkdsl.model.language import speaking
+from gkdsl.model.card import Card, Piece, texts
+from gkdsl.model.language import _, speaking
+from gkdsl.model.wording import titled
 from gkdsl.pipeline import open_workspace
 from gkdsl.schema.bundle import CARDS
 
@@ -26,7 +28,7 @@ def marked():
                     found.setdefault(("", one), "")
                 case "pgettext", [str(context), str(one)]:
                     found[context, one] = ""
-                case "ngettext", [str(one), str(many), _]:
+                case "ngettext", [str(one), str(many), _n]:
                     found["", one] = many
     return {phrase: many for phrase, many in found.items() if any(map(str.isalpha, phrase[1]))}
 
@@ -39,10 +41,20 @@ def printed(language, **printing):
         game, scope, scale = job.game, job.catalog, job.layout.distances
         with speaking(language):
             found += [*game.blank_cards(scope, scale), *game.events.blank_sheets()]
+            found += [_(game.credit), _(game.points or "")]
+            found += [_(titled(kind.plural)) for kind in job.kinds.values()]
             for unit in job.units:
                 cards = job.cards_of(unit)
                 found += cards or [game.parts_table([unit], scope, scale)]
                 for handout in job.handouts(unit) if unit.kind in game.army_kinds else ():
-                    found += [*handout.sheets, *(card for _, card in handout.cards)]
+                    found += [*handout.sheets, *(card for _unit, card in handout.cards)]
                     found += handout.pieces
     return found
+
+
+def shown(parts):
+    """Their text, without the ids and codes that are not printed."""
+    for part in parts:
+        if isinstance(part, (Card, Piece)):
+            part = part._replace(id="", emblem="")
+        yield from texts(part._replace(color="") if hasattr(part, "color") else part)

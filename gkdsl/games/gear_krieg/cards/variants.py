@@ -70,7 +70,7 @@ def _outline(unit: Costed, scope: Scope) -> _Outline:
             load = ", ".join(
                 figures.counted(thing.count, named(or_blank(thing.name))) for thing in man.carries
             )
-            outline.things[_(or_blank(man.role)) + (f" ({load})" if load else "")] += man.count
+            outline.things[named(or_blank(man.role)) + (f" ({load})" if load else "")] += man.count
         for thing in unit.equipment:
             outline.things[named(or_blank(thing.name))] += thing.count
         for name, trained in (
