@@ -95,7 +95,14 @@ class Languages:
         return Language(code, tuple(file.content for file in layers), forms, note)
 
     def check(self, problems: Reporter) -> None:
-        for path in language_files(self._folders[-1], self._files):
+        own = self._folders[-1]
+        # With no settings, the project's folder is `cards` itself.
+        nearby = own.parent if own.name.lower() == "cards" else own / "cards"
+        is_the_library = bundle.is_bundled(own) or bundle.is_bundled(nearby)
+        for path in () if is_the_library else language_files(nearby, self._files):
+            hint = f"The folder `{FOLDER}` goes beside `gkdsl.yaml`, which may be an empty file."
+            problems.warn("skipped-file", "This file is not read.", str(path), hint)
+        for path in language_files(own, self._files):
             if _code_of(path) in (None, ENGLISH.code):
                 hint = "Name it by the code of a language other than English, such as `es.po`."
                 problems.warn("skipped-file", "This file is not read.", str(path), hint)

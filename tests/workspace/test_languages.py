@@ -8,6 +8,7 @@ import polib
 import pytest
 from reading import pdf_text
 
+from gkdsl.emit import requests
 from gkdsl.model.card import texts
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.language import NAME, Language
@@ -22,7 +23,7 @@ BUNDLED = ("fr", "de")
 MULE = tank("mule", "Iron Mule", perks="thick_hide") + record(
     'perk thick_hide "Thick Hide"', points=1, effect='"Ignores hits from within 4 tactical MU."'
 )
-ARMY = MULE + record('force army "Army"', units="2 x mule, rifle_squad")
+ARMY = MULE + record('force army "Army"', units="2 x mule, us_rifle_squad")
 OWN = """
 msgid "Armor"
 msgstr "Cuirasse"
@@ -36,6 +37,12 @@ msgstr "Ignore les touches à moins de {distance}."
 """
 # Codes and units that every language shares.
 SAME = {"AE", "AUX", "FF", "Rr", "Rt", "cm", "in", "kg", "km"}
+
+
+@pytest.fixture
+def desk(desk):
+    desk.write("gkdsl.yaml", "")
+    return desk
 
 
 def printed(desk, *flags, source=MULE):
@@ -156,6 +163,15 @@ def test_a_mistake_is_reported_at_its_line(desk, text, line, words):
     assert words in messages
 
 
+@pytest.mark.parametrize(
+    "name", ["cards/languages/fr.po", "languages/french.po", "languages/fr.po.txt"]
+)
+def test_a_file_in_the_wrong_place_is_not_passed_over_in_silence(desk, name):
+    desk.write(name, OWN)
+    desk.write("cards/a.gk", MULE)
+    assert "warning[skipped-file]" in desk.ok("check").err
+
+
 def test_a_faulty_entry_leaves_the_bundled_one(desk):
     desk.write("languages/fr.po", 'msgid "Armor"\nmsgstr "{0.__class__}"\n')
     text, messages = printed(desk, "--language", "fr")
@@ -188,8 +204,6 @@ def test_a_pack_brings_its_languages_in_its_zip(desk):
 
 
 def test_one_open_project_follows_the_language_and_its_file(desk):
-    from gkdsl.emit import requests
-
     workspace = open_workspace([desk.write("a.gk", MULE)])
 
     def words(code):
