@@ -57,4 +57,6 @@ def shown(parts):
     for part in parts:
         if isinstance(part, (Card, Piece)):
             part = part._replace(id="", emblem="")
+        if isinstance(part, Card):
+            part = part._replace(image_place="")
         yield from texts(part._replace(color="") if hasattr(part, "color") else part)

@@ -84,8 +84,8 @@ def test_the_bundled_languages_have_the_same_phrases_and_all_that_the_library_pr
 @pytest.mark.parametrize("scale", ["tactical", pytest.param("skirmish", marks=pytest.mark.slow)])
 def test_nothing_that_is_printed_is_left_unmarked(scale):
     found = phrases.printed(Language("xx", forms=Scrambler()), scale=scale)
-    words = {word for text in phrases.shown(found) for word in re.findall("[A-Za-z]{2,}", text)}
-    assert words - SAME == set()
+    text = re.sub("“.*?”", "", "\n".join(phrases.shown(found)))  # an author's own labels
+    assert set(re.findall("[A-Za-z]{2,}", text)) - SAME == set()
 
 
 @pytest.mark.parametrize("name", ["pdf", "summary", "counters", "book"])
@@ -108,7 +108,7 @@ def test_a_project_corrects_a_language_and_translates_its_own_records(desk):
     desk.write("languages/fr.po", OWN)
     desk.write("gkdsl.yaml", "print:\n  language: fr\n  scale: skirmish\n")
     text, messages = printed(desk)
-    wanted = ("mule de fer", "cuirasse", "équipage", "traduit par ia", "à moins de 40 mu.")
+    wanted = ("mule de fer", "cuirasse", "équipage", "traduit par ia", "à moins de 20 mu.")
     assert [words for words in wanted if words not in text] == []
     assert "iron mule" not in text
     assert "warning" not in messages
@@ -133,8 +133,8 @@ def test_a_starter_file_keeps_what_is_translated_so_far(desk):
     desk.write("languages/fr.po", OWN + '\nmsgid "Gone"\nmsgstr "Parti"\n')
     desk.build(MULE, "--format", "translation", "--language", "fr")
     found = {entry.msgid: entry.msgstr for entry in polib.pofile("build/gear_krieg.fr.po")}
-    names = ("Armor", "Crew", "Gone", "Thick Hide")
-    assert [found[name] for name in names] == ["Cuirasse", "Équipage", "Parti", ""]
+    names = ("Armor", "Size", "Gone", "Thick Hide")
+    assert [found[name] for name in names] == ["Cuirasse", "Taille", "Parti", ""]
 
 
 @pytest.mark.parametrize(

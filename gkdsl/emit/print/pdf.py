@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.hints import Action
+from gkdsl.model.language import _
 from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset import card_sides, imposition
 from gkdsl.typeset.card_sides import PdfPage
@@ -41,7 +42,7 @@ def emit(job: Job) -> dict[str, bytes]:
         hint = "It moves the backs of cards that are printed on both sides."
         job.catalog.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_job_glyphs(job, backs=job.layout.has_backs)
-    decks = [PrintDeck(d.sheets, [card for _, card in d.cards], d.pieces) for d in job.decks]
+    decks = [PrintDeck(d.sheets, [card for _unit, card in d.cards], d.pieces) for d in job.decks]
     return {f"{job.game.id}.pdf": document(job, *decks)}
 
 
@@ -60,7 +61,7 @@ def document(job: Job, *decks: PrintDeck) -> bytes:
         imposed = [copy for deck in decks for copy in _impose(deck, face_pages, layout)]
         data = {
             "title": job.game.title,
-            "credit": job.game.credit,
+            "credit": _(job.game.credit),
             "paper": PAPER_SIZES[layout.paper],
             "margin": layout.margin,
             **page_style(layout),
@@ -92,11 +93,11 @@ def _impose(
     pages: list[imposition.CardPage] = []
     if deck.cards:
         cards = []
-        for _ in deck.cards:
+        for _each in deck.cards:
             fronts = next(face_pages)
             cards += imposition.pair_sides(fronts, next(face_pages) if layout.has_backs else [])
         pages += imposition.pages(cards * repeats, layout.card, layout, layout.duplex == "fold")
-    for (size, _), alike in groupby((piece.size, piece.owner) for piece in deck.pieces):
+    for (size, _owner), alike in groupby((piece.size, piece.owner) for piece in deck.pieces):
         one_sided = [(page, None) for [page] in islice(face_pages, len(list(alike)))]
         pages += imposition.pages(one_sided * repeats, size, layout)
     return [_ImposedDeck(deck.sheets, pages)] * separate_copies

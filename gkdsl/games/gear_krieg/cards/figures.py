@@ -225,7 +225,7 @@ class Distances:
 
     def traits(self, traits: Iterable[RatedTrait]) -> Iterable[str]:
         for trait in traits:
-            code, rating = or_blank(trait.code), trait.rating
+            code, rating = named(or_blank(trait.code)), trait.rating
             if rating is None:
                 yield code + (BLANK if trait.rated else "")
             elif trait.rule == "mr":
