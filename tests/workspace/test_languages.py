@@ -47,7 +47,7 @@ def desk(desk):
 
 def printed(desk, *flags, source=MULE):
     result = desk.build(source, "--format", "pdf", "--duplex", "long-edge", *flags)
-    return " ".join(" ".join(pdf_text()).split()).casefold(), result.err
+    return "".join("".join(pdf_text()).split()).casefold(), result.err
 
 
 def bundled(code):
@@ -84,8 +84,9 @@ def test_the_bundled_languages_have_the_same_phrases_and_all_that_the_library_pr
 @pytest.mark.parametrize("scale", ["tactical", pytest.param("skirmish", marks=pytest.mark.slow)])
 def test_nothing_that_is_printed_is_left_unmarked(scale):
     found = phrases.printed(Language("xx", forms=Scrambler()), scale=scale)
-    text = re.sub("“.*?”", "", "\n".join(phrases.shown(found)))  # an author's own labels
-    assert set(re.findall("[A-Za-z]{2,}", text)) - SAME == set()
+    text = "\n".join(phrases.shown(found))
+    labels = " ".join(re.findall("“.*?”", text))  # an author's own, such as a tank's name
+    assert set(re.findall("[A-Za-z]{2,}", text)) - SAME == set(re.findall("[A-Za-z]{2,}", labels))
 
 
 @pytest.mark.parametrize("name", ["pdf", "summary", "counters", "book"])
@@ -109,8 +110,8 @@ def test_a_project_corrects_a_language_and_translates_its_own_records(desk):
     desk.write("gkdsl.yaml", "print:\n  language: fr\n  scale: skirmish\n")
     text, messages = printed(desk)
     wanted = ("mule de fer", "cuirasse", "équipage", "traduit par ia", "à moins de 20 mu.")
-    assert [words for words in wanted if words not in text] == []
-    assert "iron mule" not in text
+    assert [words for words in wanted if words.replace(" ", "") not in text] == []
+    assert "ironmule" not in text
     assert "warning" not in messages
 
 

@@ -50,7 +50,7 @@ class _CounterType(NamedTuple):
 
     def piece(self, copy: int, owner: str) -> Piece:
         if self.is_named:
-            title, _bracket, more = named(self.title).partition(" (")
+            title, _bracket, more = named(self.title).removesuffix(" Mines").partition(" (")
             text = self.text or more.rstrip(")")
         else:
             title, text = _(self.title), _(self.text, modifier=self.modifier)
@@ -195,6 +195,6 @@ def _support(bought: Purchase) -> _Needs:
         # One for each end of the run.
         yield _CounterType("air-strike", N_("Air strike"), "", _FIRE, "arrow"), 2
     elif isinstance(unit, Minefield):
-        title, damage = unit.name.removesuffix(" Mines"), figures.multiplier(unit.damage)
+        title, damage = unit.name, figures.multiplier(unit.damage)
         type_ = _CounterType(f"mines-{unit.id}", title, damage, _GROUND, "mine", is_named=True)
         yield type_, bought.count * ceil(bought.area or 1)
