@@ -9,7 +9,8 @@ from gkdsl.typeset import imposition
 
 def emit(job: Job) -> dict[str, bytes]:
     # A name cannot be written on a dark heading.
-    job = replace(job, layout=job.layout._replace(duplex="none", theme="ink"))
+    own_theme = (*job.layout.own_theme, ("save_ink", True))
+    job = replace(job, layout=job.layout._replace(duplex="none", own_theme=own_theme))
     blanks = job.game.blank_cards(job.catalog, job.layout.distances)
     if not blanks:
         return job.nothing_for("blank")

@@ -42,7 +42,9 @@
 // One line, cut short if it is too long.
 #let one-line(words, width, ..options) = context {
   let count = calc.min(words.clusters().len(), 80)
-  let shown(count) = text(..options, shortened(words, count))
+  // A theme's font gives way to the narrow one before any letter is cut.
+  let font = if text.font == card-font or measure(text(..options, words)).width <= width { text.font } else { card-font }
+  let shown(count) = text(font: font, ..options, shortened(words, count))
   while count > 4 and measure(shown(count)).width > width { count -= 1 }
   box(shown(count))
 }

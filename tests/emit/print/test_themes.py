@@ -146,3 +146,8 @@ def test_a_font_that_is_not_there_is_a_warning(desk):
     desk.write("gkdsl.yaml", "print: {theme: {font: Stencil}}")
     desk.write("a.gk", tank())
     assert "warning[missing-font]" in desk.run("build", "--format", "pdf").err
+
+
+def test_a_wider_font_cuts_no_counter_s_name(desk):
+    desk.run("build", "--only", "pass_patrol_germany", "--format", "counters", "--theme", "manual")
+    assert "…" not in "".join(pdf_text("build/gear_krieg-counters.pdf"))
