@@ -1,5 +1,6 @@
 """`<game>-summary.pdf`: each army's figures and tracks on a page or two, in place of its cards."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -87,10 +88,10 @@ def _is_short(digest: Digest, layout: Layout) -> bool:
 
 def _legend(cards: Sequence[Card]) -> list[Digest]:
     """The cards' footers and their notes on how to use the tracks, each once."""
-    notes = dict.fromkeys(tracks.note for card in cards for tracks in _of_type(Tracks, card.blocks))
-    longest = [n for n in notes if not any(n.rstrip(".") in other for other in notes if other != n)]
+    notes = (tracks.note for card in cards for tracks in _of_type(Tracks, card.blocks))
+    sentences = dict.fromkeys(one for note in notes for one in re.split(r"(?<=\.) ", note) if one)
     footer = dict.fromkeys(words for card in cards for words in card.footer.split(" · ") if words)
-    paragraphs = [Stat("", words) for words in (*longest, " · ".join(footer)) if words]
+    paragraphs = [Stat("", words) for words in (" ".join(sentences), " · ".join(footer)) if words]
     return [Digest(_("Key"), "", (), [Prose(paragraphs)], ())] if paragraphs else []
 
 

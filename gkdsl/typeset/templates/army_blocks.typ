@@ -1,7 +1,7 @@
 // The blocks that only an army's sheets have: its tree, and digests of its cards.
 #import "style.typ": *
 #import "blocks.typ": draw
-#import "drawings.typ": circles, tracks
+#import "drawings.typ": circles, pen-of, tracks
 
 #let tree(part, style) = {
   let deepest = calc.max(1, ..part.twigs.map(node => node.rails.len()))
@@ -24,7 +24,7 @@
         fill: fill, stroke: (bottom: rule), align: top + if n == last { right } else { left },
         text(
           weight: if n not in (0, last) { 400 } else if node.is_group { 800 } else { 600 },
-          fill: if node.is_group { style.dark } else { luma(20) }, user-text(words),
+          fill: if node.is_group { style.dark } else { style.text }, user-text(words),
         ),
       ),)
     }
@@ -76,7 +76,7 @@
         text(fill: style.faint, user-text(man.note, long: 13))
       })))), ..spare),
       ..for copy in copies {
-        (align(horizon, pad(right: 1mm, copy-label(copy, style))), ..some.map(((_, man)) => align(horizon, circles(man.boxes, man.marked, side, style.panel-fill))), ..spare)
+        (align(horizon, pad(right: 1mm, copy-label(copy, style))), ..some.map(((_, man)) => align(horizon, circles(man.boxes, man.marked, side, pen-of(style)))), ..spare)
       },
     ))
   }

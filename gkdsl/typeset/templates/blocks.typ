@@ -37,7 +37,7 @@
     block(
       width: 100%, inset: (y: 0.26em), radius: (top: style.radius), fill: if filled { style.dark } else { style.tint },
       stroke: if not style.ink { (bottom: none, rest: edge) },
-      text(font: card-font, size: small-size, weight: 700, tracking: 0.04em, fill: if filled { white } else { style.dark }, upper(panel.title)),
+      text(font: card-font, size: small-size, weight: 700, tracking: 0.04em, fill: if filled { style.on-head } else { style.dark }, upper(panel.title)),
     )
     side-by-side(for (stat, size) in panel.stats.zip(sizes) {
       let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, user-text(stat.value, blank: 0.9em))

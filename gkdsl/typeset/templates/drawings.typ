@@ -1,10 +1,9 @@
 // The blocks that are drawings: boxes to tick, and diagrams of arcs.
 //
-// They are in one grey for every nation, and hold no `place`, `grid` or `par`, which have a location.
+// They are in the same colours for every nation, and hold no `place`, `grid` or `par`, which have a location.
 // So Typst sets each of them once, and not once for each card.
 #import "style.typ": *
 
-#let pencil = luma(70)
 #let min-side = 1.9mm
 
 // The fewest boxes of ammunition that a card shows, and those for an amount that is not known.
@@ -28,7 +27,7 @@
 #let box-strip(count, marked, pen) = {
   let side = pen.side
   box(baseline: side / 2 - 0.75mm, curve(
-    fill: pen.fill, stroke: 0.35pt + pencil,
+    fill: pen.fill, stroke: 0.35pt + pen.faint,
     ..for first in range(0, count, step: 5) {
       let (left, boxes) = (first * side * 1.044, calc.min(5, count - first))
       let right = left + boxes * side
@@ -50,11 +49,11 @@
 #let step(figures, width, pen, is-box, is-marked) = {
   let row = row-height(figures.len(), pen)
   let height = row * figures.len()
-  box(width: width, height: height, baseline: height / 2 - 0.75mm, fill: if is-box { pen.fill }, stroke: if is-box { 0.35pt + pencil }, {
+  box(width: width, height: height, baseline: height / 2 - 0.75mm, fill: if is-box { pen.fill }, stroke: if is-box { 0.35pt + pen.faint }, {
     set text(size: pen.size, fill: pen.faint) if not is-box
     stack(..for (number, figure) in figures.enumerate() {
       (block(width: width, height: row, align(center + horizon, text(weight: if number == 0 and figures.len() > 1 { 700 } else { 400 }, figure))),)
-    }, ..if is-marked { (-height, block(height: height, curve(stroke: 0.35pt + pencil, ..cross(0pt, width, height)))) })
+    }, ..if is-marked { (-height, block(height: height, curve(stroke: 0.35pt + pen.faint, ..cross(0pt, width, height)))) })
   })
 }
 
@@ -70,9 +69,9 @@
   steps(steps-of(part), part.at("lead", default: 0), part.marked, pen)
 }
 
-#let circles(count, marked, side, fill) = {
-  let (full, empty) = (pencil, fill).map(fill => {
-    box(width: side, height: side, radius: 50%, stroke: 0.4pt + pencil, fill: fill, baseline: side / 2 - 0.35em)
+#let circles(count, marked, side, pen) = {
+  let (full, empty) = (pen.faint, pen.fill).map(fill => {
+    box(width: side, height: side, radius: 50%, stroke: 0.4pt + pen.faint, fill: fill, baseline: side / 2 - 0.35em)
   })
   let all = (full,) * calc.min(marked, count) + (empty,) * calc.max(0, count - marked)
   all.chunks(5).map(five => box(five.join(h(0.3mm)))).join(h(0.8mm))
@@ -108,12 +107,12 @@
 
 #let track-label(words) = text(weight: 600, user-text(words))
 #let inline-track(track, pen) = {
-  let own = track-label(track.label) + h(0.3em) + track-boxes(track, pen)
-  if track.boxes > 20 { own } else { box(own) }
-  if track.supply != none {
+  let supply = if track.supply != none {
     let (count, marked, over) = supply-shown(track.supply, fewest-shown)
     space + box(text(fill: pen.faint, burst(track.supply) + h(0.2em) + boxes(count, marked, pen) + h(0.2em) + user-text(over, blank: 2em)))
   }
+  let all = track-label(track.label) + h(0.3em) + track-boxes(track, pen) + supply
+  if track.boxes > 20 { all } else { box(all) }
 }
 
 // A track with several figures at each step, after their names. It is cut into lines to fit `room`.
@@ -130,6 +129,7 @@
 }
 
 #let roll-call(part, style) = {
+  let pen = pen-of(style)
   let side = calc.max(min-side, style.font-size * if style.font-size > min-font-size { 1.14 + 0.04 * roominess(style) } else { 0.9 })
   let row = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (side + 0.42mm)
   let words = calc.max(..part.tracks.map(track => estimated-width(track.label + track.note, style.font-size) * 0.85))
@@ -141,7 +141,7 @@
     (
       align(right, label-text(str(n + 1), style)),
       if track.is_struck { strike(words) } else { words },
-      circles(track.boxes, track.marked, side, style.panel-fill),
+      circles(track.boxes, track.marked, side, pen),
     )
   } else { ([], [], []) }
   let above = style.font-size * (0.24 + 0.06 * roominess(style))
@@ -259,18 +259,18 @@
   context lined-tracks(part, lined-plan(part, style), style)
 } else { run-on-tracks(part, style) }
 
-#let arc-diagram(arc, side, ink) = {
+#let arc-diagram(arc, side, inks) = {
   let r = side / 2
   let at(angle) = (r + r * calc.sin(angle), r - r * calc.cos(angle))
   let sweep = calc.min(arc.degrees, 360) * 1deg
   let rim = range(13).map(n => at(arc.facing * 1deg - sweep / 2 + sweep * n / 12))
-  let covered = (fill: if not ink { rgb("#e6cf94") }, stroke: (paint: pencil, thickness: if ink { 1pt } else { 0.5pt }, join: "round"))
+  let covered = (fill: inks.covered, stroke: (paint: inks.line, thickness: if inks.covered == none { 1pt } else { 0.5pt }, join: "round"))
   // The unit, facing up.
   let hull = ((0, -0.46), (0.22, -0.18), (0.22, 0.36), (-0.22, 0.36), (-0.22, -0.18))
   let layers = (
-    circle(radius: r, fill: if not ink { white }, stroke: 0.3pt + luma(160)),
+    circle(radius: r, fill: inks.fill, stroke: 0.3pt + inks.line.lighten(45%)),
     if sweep < 360deg { polygon(..covered, (r, r), ..rim) } else { circle(radius: r, ..covered) },
-    polygon(fill: pencil, ..hull.map(((x, y)) => (r + x * r, r + y * r))),
+    polygon(fill: inks.line, ..hull.map(((x, y)) => (r + x * r, r + y * r))),
   )
   stack(spacing: -side, ..layers.map(layer => block(width: side, height: side, layer)))
 }
@@ -278,10 +278,13 @@
 #let diagram-side(style) = style.font-size * (2 + 0.4 * roominess(style))
 #let arcs-width(part, style) = part.arcs.len() * (diagram-side(style) + 2.9 * small(style.font-size))
 
-#let captioned-arc(arc, side, size, ink) = box(width: side + 2.89 * size, height: side, {
+#let captioned-arc(arc, side, size, inks) = box(width: side + 2.89 * size, height: side, {
   set text(size: size)
-  let words = text(weight: 700, arc.label) + linebreak() + text(fill: pencil)[#arc.degrees°]
-  stack(dir: ltr, spacing: 0.6mm, arc-diagram(arc, side, ink), align(horizon, words))
+  let words = text(weight: 700, arc.label) + linebreak() + text(fill: inks.line)[#arc.degrees°]
+  stack(dir: ltr, spacing: 0.6mm, arc-diagram(arc, side, inks), align(horizon, words))
 })
 
-#let arcs(part, style) = for arc in part.arcs { captioned-arc(arc, diagram-side(style), small(style.font-size), style.ink) }
+#let arcs(part, style) = {
+  let inks = (line: style.faint, fill: style.panel-fill, covered: if not style.ink { style.accent.lighten(45%) })
+  for arc in part.arcs { captioned-arc(arc, diagram-side(style), small(style.font-size), inks) }
+}
