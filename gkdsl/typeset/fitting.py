@@ -35,6 +35,7 @@ _MM_PER_POINT = 25.4 / 72
 _LIKELY, _LIKELY_WITH_TRACKS = 1.15, 0.985
 # In ems: a silhouette's least and greatest height in a band of its own, and its least width.
 _BAND, _TALLEST, _NARROWEST = 4.6, 10, 7
+_LOWEST = 2.8  # if it cannot go beside the table
 _VIEW_BOX = re.compile(r'viewBox="\S+ \S+ (\S+) (\S+)"')
 
 
@@ -141,10 +142,10 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
         return len(list(takewhile(lambda one: isinstance(one, Prose | Arcs), blocks)))
 
     start = len(main) - words_in(reversed(main))
-    band = spare + _height(main[start:], width) - 1 - min(_ammunition(side.blocks), 2.4)
+    band = spare + _height(main[start:], width) - 0.7 - min(_ammunition(side.blocks), 2.4)
     tables = [(n, one) for n, one in enumerate(main) if isinstance(one, Grid)]
     wide = min(width - _least_width(tables[0][1]) - 1, 0.3 * width) if tables else 0
-    if band >= (_BAND if wide >= _NARROWEST else _NARROWEST / 2):
+    if band >= (_BAND if wide >= _NARROWEST else _LOWEST):
         return placed(start, len(main), width / 2, min(band, _TALLEST, max(_BAND, 0.85 * band)))
     if wide < _NARROWEST:
         return None, 0

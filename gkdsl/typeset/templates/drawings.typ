@@ -119,7 +119,7 @@
 #let ladder(track, pen, room) = {
   let (all, row) = (steps-of(track), row-height(track.gauges.len(), pen))
   let names = stack(..track.gauges.map(gauge => block(height: row, align(horizon, text(fill: pen.faint, gauge.label)))))
-  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.8 + 0.6mm
+  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.86 + 0.6mm
   let width = step-width(all.flatten(), pen)
   let lines = calc.ceil(all.len() / calc.max(1, calc.floor((room - names-width) / width)))
   let across = calc.ceil(all.len() / lines)

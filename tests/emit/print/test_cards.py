@@ -131,6 +131,23 @@ def test_mp_and_actions_include_the_effects_that_always_apply(desk):
         assert words in found
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [POKER, (120, 70), (152.4, 101.6), (148, 105)])
+def test_a_crowded_card_loses_no_track_and_keeps_inside_its_edges(desk, size):
+    arms = ", ".join(f"light_mg(arc: {arc}, ammo: 900)" for arc in ("T", "F", "FF", "L", "Rr"))
+    found = cards(desk, tank(armor=25, walk="4/8", comms="-2/3km", weapons=arms), size)
+    words = " ".join(map(marked, found))
+    assert (words.count("×20"), words.count(" out ")) == (5, 7)
+    for card in found:
+        boxes = [one for one in card.rects if one["stroke"] and one["height"] * MM < 12]
+        footer = min(word["top"] for word in card.search("Tactical scale"))
+        assert all(
+            one["bottom"] < footer and one["x1"] < card.bbox[2] - 2 / MM
+            for one in boxes
+            if one["width"] * MM < 25
+        )
+
+
 def test_a_squad_has_one_rof_to_use_and_the_men_at_which_it_falls(desk):
     found = front(desk, "squad s extends commonwealth_engineer_squad")
     assert "Rifle 8 1 2 4 8 0 ×2 3 7→2, 3→1, 1→0" in found
