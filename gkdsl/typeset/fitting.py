@@ -7,8 +7,6 @@ from math import ceil
 from typing import NamedTuple
 
 from gkdsl.model.card import (
-    INK,
-    PAPER,
     Arcs,
     Block,
     Card,
@@ -48,8 +46,6 @@ class Silhouette(NamedTuple):
     width: float  # mm
     height: float
     has_arcs: bool  # under it
-    ink: str = INK
-    paper: str = PAPER
 
 
 _Placed = tuple[Silhouette | None, float]  # with the height that it adds, in ems

@@ -1,5 +1,6 @@
 // Units' side views: the recognition chart that opens a nation, and those on the cover.
 #import "/book_style.typ": *
+#import "/ornaments.typ": inked
 
 // Measuring it as an image would keep a second copy of it in memory.
 #let own-size(svg) = {
@@ -8,10 +9,7 @@
 }
 
 // `scale` is a share of the drawing's own size, so that units can be compared.
-#let drawn(svg, scale, ink, paper: white) = image(
-  bytes(svg.replace(regex("\"#(000|fff)\""), found => repr(rgb(if found.text.contains("0") { ink } else { paper }).to-hex()))),
-  width: own-size(svg).width * scale,
-)
+#let drawn(svg, scale, ink, paper: white) = inked(svg, ink, paper, width: own-size(svg).width * scale)
 
 #let caption(one, points, style) = {
   set align(center)

@@ -2,6 +2,7 @@
 #import "style.typ": *
 #import "blocks.typ": draw, table-plan
 #import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
+#import "ornaments.typ": inked
 
 #let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
 
@@ -74,8 +75,7 @@
 
 #let silhouette(picture, style) = {
   let ink = if style.solid == none { style.dark.lighten(55%) } else { style.dark }
-  let svg = picture.svg.replace(picture.ink, "\u{0}").replace(picture.paper, rgb(style.paper).to-hex()).replace("\u{0}", rgb(ink).to-hex())
-  image(bytes(svg), format: "svg", width: picture.width * 1mm, height: picture.height * 1mm, fit: "contain")
+  inked(picture.svg, ink, style.paper, width: picture.width * 1mm, height: picture.height * 1mm)
 }
 
 // The silhouette stands beside some of the blocks. Its place and size are given, so nothing is measured.

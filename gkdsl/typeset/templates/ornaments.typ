@@ -14,6 +14,12 @@
   place(top + left, rect(width: width, height: height, fill: style.paper.transparentize(show-through)))
 }
 
+// A silhouette as an image, with other colours for `INK` and `PAPER` of `model/card.py`.
+#let inked(svg, ink, paper, ..size) = {
+  for (old, new) in (("#000", ink), ("#fff", paper)) { svg = svg.replace(repr(old), repr(rgb(new).to-hex())) }
+  image(bytes(svg), format: "svg", fit: "contain", ..size)
+}
+
 // Stripes that lean, in a row from `x`.
 #let stripes(x, height, count, pitch, fill) = curve(fill: fill, ..for n in range(count) {
   let (from, lean) = (x + n * pitch, height * 0.3)

@@ -1,5 +1,6 @@
 // A counter or a playing card: one page, of a size of its own.
 #import "/style.typ": *
+#import "/ornaments.typ": inked
 
 // A counter's symbol. Any other name is an emblem that cards have too.
 #let symbol(name, size, fill) = {
@@ -70,8 +71,7 @@
   if face.emblem != "" { parts.insert(0, symbol(face.emblem, (height - foot) * (0.6 - 0.115 * parts.len()), fill)) }
   if face.silhouette != "" {
     let ground = if style.band == none { white } else { style.band }
-    let drawing = face.silhouette.replace(regex("\"#(000|fff)\""), found => repr(if found.text.contains("0") { fill } else { ground }.to-hex()))
-    parts.insert(0, image(bytes(drawing), width: room, height: height - foot - 2.6mm * parts.len() - 2.4mm, fit: "contain"))
+    parts.insert(0, inked(face.silhouette, fill, ground, width: room, height: height - foot - 2.6mm * parts.len() - 2.4mm))
   }
   frame(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
     set text(fill: fill)
