@@ -44,6 +44,7 @@ def printed(language, **printing):
             found += [_(game.credit), _(game.points or "")]
             found += [_(titled(kind.plural)) for kind in job.kinds.values()]
             for unit in job.units:
+                found += [_(unit.lore or ""), _(unit.notes or "")]
                 cards = job.cards_of(unit)
                 found += cards or [game.parts_table([unit], scope, scale)]
                 for handout in job.handouts(unit) if unit.kind in game.army_kinds else ():

@@ -57,7 +57,8 @@ def _own_phrases(job: Job) -> list[Phrase]:
     with speaking(empty):
         for unit in job.included:
             if not unit.bundled or unit.amended:
-                empty.missing.update([(NAME, unit.name), ("", unit.lore or "")])
+                texts = [("", text or "") for text in (unit.lore, unit.notes)]
+                empty.missing.update([(NAME, unit.name), *texts])
             with DiagnosticList().catching():  # a force may be too large to print
                 if not (job.catalog.cards(unit, job.layout.distances) + job.handouts(unit)):
                     job.game.parts_table([unit], job.catalog, job.layout.distances)

@@ -31,7 +31,7 @@ from gkdsl.model.card import (
     or_blank,
 )
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.language import _, named, ngettext
+from gkdsl.model.language import _, named, ngettext, pgettext
 from gkdsl.model.numbers import signed
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import titled
@@ -117,13 +117,14 @@ def _panels(stand: Stand) -> list[Panel]:
 
 def _facts(stand: Stand, scope: Scope) -> list[Stat]:
     gun = stand.gun and named(scope.record(("gun", stand.gun)).name) + _star(stand, "gun")
+    target = pgettext("shot at as", titled(stand.target)) if stand.target else BLANK
     moves = stand.moves
     firing = moves and moves.less_when_firing and _("{mm} less", mm=moves.less_when_firing)
     facts = {
         _("Gun"): gun,
         _("Bad going"): moves and str(moves.bad_going),
         _("Move and fire"): _("Never") if stand.moves_and_fires is False else firing,
-        _("Shot at as"): _named(stand.target) + _star(stand, "target"),
+        _("Shot at as"): target + _star(stand, "target"),
     }
     return [Stat(label, str(value)) for label, value in facts.items() if value]
 
