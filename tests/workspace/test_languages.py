@@ -9,9 +9,10 @@ import pytest
 from reading import pdf_text
 
 from gkdsl.emit import requests
+from gkdsl.games.gear_krieg.parts.effects import Effect, in_words
 from gkdsl.model.card import texts
 from gkdsl.model.diagnostic import DiagnosticList
-from gkdsl.model.language import NAME, Language
+from gkdsl.model.language import NAME, Language, speaking
 from gkdsl.pipeline import open_workspace
 from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.project_zip import zip_project
@@ -234,3 +235,19 @@ def test_data_and_its_ids_do_not_change_with_the_language(desk):
 def test_the_names_of_files_do_not_change_with_the_language(desk):
     english, french = (built(desk, "png,tts,html,kit", code) for code in ("en", "fr"))
     assert english.keys() == french.keys()
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [
+        ("fr", "+1 aux attaques avec ses armes contre l’infanterie à portée longue et extrême."),
+        (
+            "de",
+            "+1 auf Angriffe mit eigenen Waffen gegen Infanterie auf lange und extreme Reichweite.",
+        ),
+    ],
+)
+def test_an_effect_is_a_whole_sentence(code, sentence):
+    effects = [Effect("attack", 1, target="infantry", range=band) for band in ("long", "extreme")]
+    with speaking(bundled(code)):
+        assert in_words(effects) == sentence
