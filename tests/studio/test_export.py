@@ -242,3 +242,11 @@ def test_printing_in_a_browser(desk, served, tab):
 def test_an_error_in_a_record_does_not_stop_a_download_that_has_none(desk, studio, name):
     desk.write("cards/a.gk", tank(crew="many"))
     assert studio.post("/export", {"format": name}).note("download")
+
+
+def test_the_page_offers_the_projects_languages_and_prints_in_them(desk, studio):
+    desk.write("languages/es.po", 'msgid "Armor"\nmsgstr "Blindaje"\n')
+    studio.app.files_changed(set())
+    offered = studio.get("/export").page.xpath("//select[@name='language']/option/@value")
+    assert offered == ["en", "de", "fr", "es"]
+    assert "Blindaje" in studio.get("/export/sample?language=es").page.xpath("//img/@alt")[0]

@@ -134,9 +134,10 @@ def test_a_language_that_nobody_has_is_an_error(desk):
 def test_a_starter_file_keeps_what_is_translated_so_far(desk):
     desk.write("languages/fr.po", OWN + '\nmsgid "Gone"\nmsgstr "Parti"\n')
     desk.build(MULE, "--format", "translation", "--language", "fr")
-    found = {entry.msgid: entry.msgstr for entry in polib.pofile("build/gear_krieg.fr.po")}
-    names = ("Armor", "Size", "Gone", "Thick Hide")
-    assert [found[name] for name in names] == ["Cuirasse", "Taille", "Parti", ""]
+    file = polib.pofile("build/gear_krieg.fr.po")
+    found = {(entry.msgctxt, entry.msgid): entry.msgstr for entry in file}
+    wanted = (None, "Armor"), (None, "Size"), (None, "Gone"), (NAME, "Thick Hide")
+    assert [found[phrase] for phrase in wanted] == ["Cuirasse", "Taille", "Parti", ""]
 
 
 @pytest.mark.parametrize(
