@@ -185,6 +185,10 @@ CASES = {
     "too-few-cards": source(tank(printed_tv=30), "calibrate"),
     "stale-erratum": source(SQUAD % ("rifle", 'erratum: "Old"'), "audit"),
     "missing-glyph": source(tank(name="\U000f0001"), "build", "--format", "pdf"),
+    "missing-font": (
+        {"cards/a.gk": tank(), "gkdsl.yaml": "print: {theme: {font: Stencil}}"},
+        ("build", "--format", "pdf"),
+    ),
     "broken-link": (
         {"cards/a.gk": tank(), "gkdsl.yaml": "book: {chapters: a.md}", "a.md": "[a](#b)"},
         ("build", "--format", "book"),
