@@ -15,6 +15,7 @@ from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.cards.force import roster_sheet
 from gkdsl.games.gear_krieg.cards.frame import key_to_marks, paragraphs, table, wide
+from gkdsl.games.gear_krieg.cards.tracks import thresholds
 from gkdsl.games.gear_krieg.forces.labels import everyone
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -47,8 +48,8 @@ def _damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
     yield from (unit.describe_hit(hit) for hit in unit.hits)
     design, lost = unit.line.unit, _armor_lost(unit, scope)
     if lost and isinstance(design, Vehicle) and design.armor and design.armor.light:
-        left = max(0, design.armor.light - lost)
-        yield _("Armor now {armor}", armor=f"{left}/{2 * left}/{3 * left}")
+        left = thresholds(max(1, design.armor.light - lost), scope)
+        yield _("Armor now {armor}", armor="/".join(map(str, left.values())))
     if wounded := unit.wounded:
         points = ngettext("{n} point", "{n} points", sum(man.wounds for man in wounded))
         yield ngettext(
