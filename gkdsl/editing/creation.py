@@ -14,6 +14,7 @@ from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Kind, ListShape, ReferenceShape
+from gkdsl.model.span import Source
 from gkdsl.resolve.ids import id_from
 from gkdsl.schema.source_text import placeholder
 from gkdsl.schema.validation import missing
@@ -56,9 +57,17 @@ def create_blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -
 
 
 def create_from_real_figures(
-    workspace: Workspace, catalog: Catalog, kind: Kind, name: str, given: dict[str, list[str]]
+    workspace: Workspace,
+    catalog: Catalog,
+    kind: Kind,
+    name: str,
+    given: dict[str, list[str]],
+    unlisted: dict[str, Key],
 ) -> NewRecord:
-    """A new record, with any parts of its own, from the source of its kind's `real_figures`."""
+    """A new record, with any parts of its own, from the source of its kind's `real_figures`.
+
+    `unlisted` has the kind and the name of a record to make for a field, such as a new nation.
+    """
     id_, parts = unused_id(catalog, kind.name, name), []
 
     def add_part(of: str, part_name: str, fields: dict[str, list[str]]) -> str:
@@ -66,14 +75,17 @@ def create_from_real_figures(
         parts.append(writer.declaration(of, part_id, part_name, None, fields))
         return part_id
 
-    added, note = catalog.game.design.from_real_figures(kind, given, add_part, catalog)
+    for field, (of, its_name) in unlisted.items():
+        given = given | {field: [its_id := unused_id(catalog, of, its_name)]}
+        parts.append(writer.declaration(of, its_id, its_name, None, {}))
+    added, note, lacks = catalog.game.design.from_real_figures(kind, given, add_part, catalog)
     known = given | added
     known |= {field: [value] for field, value in blank_fields(kind, known).items()}
     fields = {field: known[field] for field in kind.fields if field in known}
     comment = "".join(f"# {line}\n" for line in wrap(note, _COMMENT_WIDTH))
     text = comment + writer.declaration(kind.name, id_, name, None, fields)
-    path, new_text = file_with_record(workspace, catalog, kind.name, "\n".join([*parts, text]))
-    return NewRecord((kind.name, id_), {path: new_text}, [], note)
+    path, new_text = file_with_record(workspace, catalog, kind.name, *parts, text)
+    return NewRecord((kind.name, id_), {path: new_text}, [], f"{note} {lacks}".strip())
 
 
 def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -> NewRecord:
@@ -196,18 +208,22 @@ def unused_id(catalog: Catalog, kind: str, name: str) -> str:
 
 
 def file_with_record(
-    workspace: Workspace, catalog: Catalog, kind: str, text: str
+    workspace: Workspace, catalog: Catalog, kind: str, *records: str
 ) -> tuple[Path, str]:
-    """The file that a new record goes in, and that file's new text."""
+    """The file that a new record goes in, after any parts of its own, and that file's new text."""
     game = catalog.game.id
     for path in _candidate_files(workspace, game, catalog.kind(kind).plural):
         file = workspace.source(path)
         if file is None and not workspace.files.is_file(path):
+            text = "\n".join(records)
             return path, text if game == GAMES[0] else f"game {game}\n\n{text}"
         if file and file.layer.is_project and file.tree and not file.tree.mistakes:
             source = file.tree.source
             if file.game == game and not any(p.code == "bad-game" for p in file.problems):
-                return file.path, apply_replacements(source, edits.add_record(source, text))
+                for record in records:
+                    text = apply_replacements(source, edits.add_record(source, record))
+                    source = Source(source.name, text)
+                return file.path, source.text
     message = f"Only one file is open, and a record for {catalog.game.title} cannot go in it."
     hint = "Fix any mistake in it, or open its whole folder."
     raise DiagnosticError("unwritable", message, hint=hint)

@@ -19,6 +19,7 @@ class Completed(NamedTuple):
 
     fields: dict[str, list[str]]
     note: str = ""  # what was suggested or assumed, and from what
+    lacks: str = ""  # what must still be given, if it cannot be priced
 
 
 class DesignChange(NamedTuple):

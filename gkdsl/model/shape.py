@@ -39,6 +39,7 @@ class SheetHints(NamedTuple):
     has_a_scale: bool = False  # the game converts a real measure to it
     is_a_date: bool = False  # of which it takes the year
     is_a_count: bool = False  # a cell may say what it counts, as in `2 x MG 34`
+    is_a_plate: bool = False  # of `16-80` or `80/30/30`, it takes the front
     is_real: bool = False  # a real figure, from which the game works out its own
     own_sheet: OwnSheet | None = None
 

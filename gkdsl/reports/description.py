@@ -6,11 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
+from gkdsl.editing.field_changes import field_source
 from gkdsl.emit.data.json_data import as_data, record_data, unit_data
 from gkdsl.model.declaration import SourceLine
-from gkdsl.model.numbers import Exact, decimal, json_number
+from gkdsl.model.numbers import UNITS, Exact, decimal, json_number
 from gkdsl.model.record import Record
-from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
+from gkdsl.model.shape import ChoiceShape, FiguresShape, ItemShape, ListShape, QuantityShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.reports import model
 from gkdsl.reports.explanation import title
@@ -200,8 +201,10 @@ class Description(NamedTuple):
 def description(catalog: Catalog, unit: Unit) -> Description:
     record = unit.record
     settings = [
-        FieldDescription(name, value, _text(value, shape), list(_setters(record, name)))
-        for name, shape in record.kind.fields.items()
+        FieldDescription(
+            name, value, _field_text(catalog, record, name), list(_setters(record, name))
+        )
+        for name in record.kind.fields
         if (value := record.value(name)) is not None or name in record
     ]
     parts = [catalog.unit(key, Unit) for key in part_keys(record, catalog)]
@@ -253,6 +256,16 @@ def _one_line(value: Any) -> str:
 def _nested(value: Any) -> str:
     text = _one_line(value)
     return f"({text})" if " " in text and isinstance(value, (list, Mapping)) else text
+
+
+def _field_text(catalog: Catalog, record: Record, name: str) -> list[str]:
+    """A measure is shown in its author's unit: `19mph`, and not `30.577536kph`."""
+    shape, setter = record.kind.fields[name], record.set_by(name)
+    parts = shape.parts.values() if isinstance(shape, FiguresShape) else [shape]
+    is_a_measure = any(isinstance(one, QuantityShape) and one.unit in UNITS for one in parts)
+    if is_a_measure and setter and record.values.get(name) == setter.values.get(name) is not None:
+        return field_source(catalog, setter, name)
+    return _text(record.value(name), shape)
 
 
 def _text(value: Any, shape: Shape) -> list[str]:

@@ -97,6 +97,14 @@ class Suggestions(NamedTuple):
         return [Diagnostic("out-of-range", message, "", hint)]
 
     @property
+    def keepable(self) -> list[str]:
+        """The fields that are kept, or that one of the ways changes."""
+        changed = {change.field for way in self.ways for change in way.changes}
+        return [
+            name for name in self.unit.record.kind.fields if name in {*changed, *self.goal.keep}
+        ]
+
+    @property
     def remark(self) -> str:
         """Why a weaker design can cost more, if one does."""
         now, worth = self.unit.cost, self.worth

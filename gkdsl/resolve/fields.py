@@ -94,6 +94,11 @@ def _field_hint(kind: Kind, label: str) -> Hint:
         lines = (f"{name}: {kind.fields[name].example}" for name in names)
         return source_advice(f"Give each its own line, as in {choices(lines, 'and')}.")
     guess = _closest_field(kind, label.lower())
+    if guess and kind.fields[guess].sheet.same_row and not closest(label, [guess]):
+        own = f"{guess} my_{guess} {{ {label}: … }}"
+        return source_advice(
+            f"That goes in {a(guess)}: `{own}`. Here, write `{guess}: my_{guess}`."
+        )
     return suggest(guess) if guess else ""
 
 

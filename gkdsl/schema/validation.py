@@ -149,6 +149,8 @@ def wrong_type(shape: Shape, label: str, at: Span) -> DiagnosticError:
     otherwise = example(shape, label)
     if isinstance(shape, ChoiceShape):
         words, otherwise = shape.choices, (shape.description, otherwise)
+    elif real_figure(shape) and any(map(str.isalpha, at.text)) and "/" in at.text:
+        otherwise = shape.description
     given = quoted(at.text) if at.text else "nothing"
     message = f"`{label}` takes {expected(shape)}, not {given}."
     hint = LazyHint(lambda: did_you_mean(at.text, words, otherwise))

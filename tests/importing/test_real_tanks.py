@@ -115,3 +115,64 @@ def test_a_table_of_real_guns_is_not_taken_for_vehicles(desk):
     assert imported(desk, table).status == 0
     made = gkdsl.load("cards")["gear_krieg"]["weapons"]["long_tom"]
     assert (made["damage"], made["range"]["short"]) == (11, 5)
+
+
+BOOK = {"Name": "A", "Origin": "Germany", "Weight": "26.5 t", "Crew": "4", "Armour": "45 mm"}
+BOOK |= {"Main armament": "8.8 cm KwK 36 L/56", "Speed": "53 km/h", "Secondary armament": "-"}
+
+
+def from_a_book(desk, cells):
+    row = BOOK | cells
+    result = imported(desk, ",".join(row) + "\n" + ",".join(f'"{one}"' for one in row.values()))
+    return result, result.status or gkdsl.load("cards")["gear_krieg"]["vehicles"]["a"]
+
+
+def test_units_in_the_cells_make_a_table_real_and_a_library_gun_prices_it(desk):
+    _, made = from_a_book(desk, {"Main armament": "8.8 cm KwK 36 (92 rounds)"})
+    assert [(one["id"], one["ammo"]) for one in made["weapons"]] == [("kwk_88mm_l56", 92)]
+    assert made["ground"]["top"] == 6 and made["tv"]["value"]
+    assert "nation: germany" in Path("cards/t.gk").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("cells", "written", "said"),
+    [
+        ({"Armour": "16–80 mm"}, "armor: 80mm", "front plate of `80mm`"),
+        ({"Armour": "80/30/30 mm"}, "armor: 80mm", "front plate of `80mm`"),
+        ({"Main armament": ".303 Vickers"}, "weapons: light_mg(", ""),
+        ({"Main armament": ".5 in Vickers"}, "weapons: heavy_mg(", ""),
+        ({"Main armament": "MG 34"}, "weapons: light_mg(", ""),
+        ({"Main armament": "QF 6-pounder"}, "weapons: qf_6pdr_gun(", ""),
+        ({"Main armament": "25-pounder"}, "caliber: 87.6mm", "25-pounder has a muzzle velocity"),
+        ({"Main armament": "45 mm"}, "muzzle_velocity: ?", "no price"),
+    ],
+)
+def test_the_habits_of_reference_books(desk, cells, written, said):
+    result, _ = from_a_book(desk, cells)
+    assert written in Path("cards/t.gk").read_text(encoding="utf-8") and said in result.err
+
+
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [
+        *(("7.62 mm DT", 1), ("7,92mm MG 34", 1), ("MG 34", 1), ("30 cal M1919", 1), ("4 DT", 4)),
+        *(("2 7.62 mm DT", 2), ("two Besa, 1 MG", 3), ("1 × .50 cal, 2 × .30 cal", 3)),
+    ],
+)
+def test_secondary_armament_is_counted(desk, cell, count):
+    _, made = from_a_book(desk, {"Secondary armament": cell})
+    assert sum(one["count"] for one in made["weapons"][1:]) == count
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ({"Secondary armament": "2-3 MGs"}, "is a range"),
+        ({"Secondary armament": "several"}, "Expected"),
+        ({"Armour": "3/4 in"}, "several figures"),
+        ({"Crew": "<i>big"}, "Expected"),
+    ],
+)
+def test_an_unclear_cell_is_not_guessed(desk, cells, said):
+    result, _ = from_a_book(desk, cells)
+    assert (result.status, said in result.err) == (1, True)

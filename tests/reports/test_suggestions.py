@@ -90,16 +90,28 @@ def test_kept_fields_stay_and_a_gun_is_of_its_nation_and_year(desk):
     assert gun in ("kv_1c_completed_gun", "t34_76a_completed_gun", "atg_76mm_gun")
 
 
-def test_a_vehicle_from_real_figures_gets_game_figures(desk):
+def test_a_vehicle_from_real_figures_keeps_real_figures(desk):
     gun = record("weapon f34", caliber="76.2mm", muzzle_velocity="655m/s")
     real = {"armor": "45mm", "armor_slope": 60, "ground": None, "road_speed": "53kph"}
     desk.write("cards/a.gk", gun + tank(**real, weapons="f34(arc: T, ammo: 77)"))
     found = desk.ok("suggest", "tank", "--tv", 45, "--json").json
-    assert any("armor 14 (from 45mm) →" in way["changes"][0] for way in found["suggestions"])
+    sources = "".join(way["source"] for way in found["suggestions"])
+    assert re.search(r"armor: \d+mm", sources) and not re.search(r"armor: \d+\s|ground:", sources)
     assert_true_when_pasted(desk, found)
     keep = "armor_slope,road_speed"
     kept = desk.run("suggest", "tank", "--tv", 999, "--keep", keep, "--json").json["nearest"]
-    assert fields_in(kept) and not fields_in(kept) & {"armor", "perks", "ground"}
+    assert fields_in(kept) and not fields_in(kept) & {"armor", "perks", "ground", "road_speed"}
+    others = "armor,weapons,fire_control,maneuver,crew"
+    fastest = desk.run("suggest", "tank", "--tv", 999, "--keep", others, "--json").json["nearest"]
+    assert fields_in(fastest) == {"road_speed"} and "6 → 4/8 (69 kph" in fastest["changes"][0]
+
+
+def test_more_of_a_unit_raises_the_count_of_its_line(desk):
+    desk.write("cards/a.gk", tank(nation="usa") + record("force f", units="2 x tank"))
+    each = gkdsl.load("cards")["gear_krieg"]["vehicles"]["tank"]["tv"]["value"]
+    first = ways(desk, "f", "--tv", 4 * each)[0]
+    assert (first["changes"], first["tv"]) == (["2 more × Tank, making 4"], 4 * each)
+    assert "add units" not in first["source"]
 
 
 def test_a_figure_that_is_implausible_already_is_not_made_worse(desk):
@@ -111,7 +123,7 @@ def test_a_figure_that_is_implausible_already_is_not_made_worse(desk):
 def test_a_nation_that_the_library_lacks_can_import_a_gun(desk):
     desk.write("cards/a.gk", "nation ruritania\n" + tank(nation="ruritania"))
     found = ways(desk, "tank", "--tv", 48, "--keep", "armor,fire_control,maneuver")
-    assert "in place of" in found[0]["changes"][0]
+    assert re.match("main gun: .+ in place of", found[0]["changes"][0])
 
 
 def test_a_unit_at_its_price_is_left_alone(desk):

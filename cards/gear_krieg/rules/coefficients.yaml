@@ -149,7 +149,7 @@ real_figures:
   howitzer_caliber: {value: 90, mark: assumed}  # Over this, such a short gun is a howitzer, and its figures must be given.
   least_caliber: {value: 20, mark: assumed}  # They must also be given outside this limit and the next three.
   most_caliber: {value: 130, mark: assumed}
-  least_velocity: {value: 300, mark: assumed}
+  least_velocity: {value: 350, mark: assumed}
   most_velocity: {value: 1500, mark: assumed}
 
 # Blast at skirmish scale.

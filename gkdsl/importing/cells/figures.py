@@ -35,11 +35,20 @@ _TOO_LONG = f"A figure can have at most {limits.DIGITS} digits."
 _FIGURE = re.compile(
     rf"([x×]?) ?([-+]?) ?([0-9][0-9., '’]{{0,30}}|[.,][0-9]{{1,30}}) ?({UNIT}|[a-z×]*)\.?"
 )
-_COUNTED = re.compile(r"(?<![\w.])([0-9]{1,2}) ?[x×]")
+_COUNTED = re.compile(r"(?<![\w.])(?<![0-9],)([0-9]{1,2}) ?[x×]|(?<= )[x×] ?([0-9]{1,2})$")
+_COUNT_FIRST = re.compile(rf"([0-9]{{1,2}})(?: ?(?!(?:{UNIT}|cal|pdr)\b)(?=[a-z])| (?=[.0-9]))")
+_COUNT_WORDS = {"two": 2, "twin": 2, "three": 3, "four": 4, "quad": 4, "five": 5, "six": 6}
+_NO_COUNT = re.compile(
+    r"[^a-z]*$|[0-9]+ ?(-|to|or) ?[0-9]|(no|none|nil|yes|some|several|many|var\w+|up to)\b"
+)
+_PLATE = r"[0-9]{1,4}(?:[.,][0-9]{1,2})?"
+_PLATES = re.compile(
+    rf"({_PLATE}) ?(?:mm ?)?(?:(?:-|to) ?({_PLATE})|(?:/ ?{_PLATE} ?(?:mm ?)??)+) ?({UNIT})?"
+)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(([., '’])[0-9]{3})(\2[0-9]{3})*")
 _MINUS = str.maketrans(dict.fromkeys("−–‑—", "-"))
 _NOT_ONE_FIGURE = {
-    r"[0-9][a-z /]*(-| to |\.\.) ?[0-9]|^(<|>|≤|≥|up to|over|under)|[0-9]\+$": "is a range",
+    r"[0-9][a-z /]*(-| to |\.\.) ?[0-9]|^(<|>|≤|≥|up to|over|under)\W*[0-9]|[0-9]\+$": "is a range",
     r"[0-9] ?\+ ?[0-9]": "is a sum",
     r"[0-9][^0-9]*( or |[/;]|, )[^0-9]*[0-9]": "has several figures",
     r"^\([0-9]+\)$": "could be negative or uncertain",
@@ -95,10 +104,14 @@ class FigureReader(NamedTuple):
             if str(year) != (typed := one_line(raw).removesuffix(" 00:00:00")):
                 self.report("assumed-reading", f"{quoted(typed)} is read as {year}.", "")
             return str(year)
-        if shape.sheet.is_a_count and (counts := _COUNTED.findall(str(raw))):
-            total = sum(map(int, counts))
-            self.report("assumed-reading", f"{quoted(str(raw))} is read as {total}.", "")
+        if shape.sheet.is_a_count and (total := _count_in(simplified(str(raw)[:200]))):
+            message = f"{quoted(str(raw))} is read as {total}."
+            self.report("assumed-reading", message, shape.description)
             return str(total)
+        if shape.sheet.is_a_plate and (front := _front_plate(simplified(str(raw)), usual_unit)):
+            message = f"{quoted(str(raw))} is read as a front plate of `{front}`."
+            self.report("assumed-reading", message, "If the front is another, write only that.")
+            raw = front
         value, unit = self._measure(raw, shape, usual_unit)
         return writer.number(value, unit or shape.unit)
 
@@ -201,6 +214,30 @@ class FigureReader(NamedTuple):
         if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", digits):
             raise CellError(f"`{digits}` is not one figure.", _UNKNOWN_HINT)
         return Fraction(digits.replace(",", "."))
+
+
+def _count_in(text: str) -> int | None:
+    """How many things a cell names: 3 for `2 Besa, 7.92 mm MG 34`."""
+    total = 0
+    for thing in re.split(r" ?(?:[;+&]|,(?![0-9]{1,2}\b(?! ?[x×])|[0-9]+mm)| and ) ?", text):
+        if counts := _COUNTED.findall(thing):
+            total += sum(int(before or after) for before, after in counts)
+        elif _NO_COUNT.match(thing):
+            return None
+        else:
+            first = _COUNT_FIRST.match(thing)
+            total += int(first[1]) if first else _COUNT_WORDS.get(thing.split()[0], 1)
+    return total
+
+
+def _front_plate(text: str, usual_unit: str) -> str | None:
+    """The thickest of a range, or the first of front, side and rear."""
+    if not (found := _PLATES.fullmatch(text)):
+        return None
+    first, last, unit = found.groups("")
+    if not last and unit_named(unit or usual_unit) == "in":
+        return None  # `3/4 in` is a fraction
+    return max(first, last or first, key=lambda one: float(one.replace(",", "."))) + unit
 
 
 def in_two_units(parts: Cells) -> bool:

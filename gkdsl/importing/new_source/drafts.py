@@ -201,10 +201,14 @@ class DraftBuilder:
             return self.new_part(Draft(of, "", name, row, None, fields, columns), self._parts)
 
         design = self._catalog.game.design
-        added, note = design.from_real_figures(kind, draft.fields | given, add_part, self._catalog)
+        known = draft.fields | given
+        added, note, lacks = design.from_real_figures(kind, known, add_part, self._catalog)
+        if lacks and not row.failed:
+            hint = "Give that in a column of the table, or fill in the `?` after the import."
+            self._problems.warn("real-figures", lacks, row.place("name"), hint)
         for name, values in added.items():
             draft.fields[name] = [*(v for v in draft.fields.get(name, ()) if v != "none"), *values]
-        draft.comments = [*row.comments(), *filter(None, [note])]
+        draft.comments = [*row.comments(), *filter(None, [note, lacks])]
         if note:
             message = "Figures that the table lacks are suggested from similar library records."
             hint = "A comment above each record says which, and from what."

@@ -17,6 +17,7 @@ from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action, Hint, closest
 from gkdsl.model.numbers import UNITS, compatible_units
 from gkdsl.model.shape import (
+    ChoiceShape,
     FiguresShape,
     ItemShape,
     Kind,
@@ -34,6 +35,7 @@ from gkdsl.schema.spreadsheet import NOT_DATA, figure_names, game_figures, real_
 _OTHER_UNITS = r"ft|feet|yds?|yards|knots|kn|hp|kw|cwt|rm|usd|[$£€¥%]"
 _UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({UNIT}|{_OTHER_UNITS})\.?(?![\w/])")
 _LABEL_AND_UNIT = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{UNIT}|{_OTHER_UNITS})\.?)")
+_FIGURE_AND_UNIT = re.compile(rf"[0-9]\s?({UNIT})\b")
 _GARBLED_BOM = "ï»¿"  # where a program has opened a UTF-8 file as Latin-1
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SLASHED = re.compile(r"[^\W\d]*[. ]*[0-9]{1,2}/[0-9]{1,2}(?![0-9/])")
@@ -164,8 +166,19 @@ def with_real_figures(kind: Kind, known: KnownHeaders, sheet: Worksheet, row: in
     wider = real | {key: one for key, one in known.items() if key not in real or one.rank != LOOSE}
     is_real = False
     for number, header in enumerate(sheet.rows[row][:200] if real else ()):
-        if (found := meaning_of(header, wider)) and found.is_real:
-            cells = [str(one[number]).strip() for one in sheet.rows[row + 1 :] if one[number:]]
+        if not (found := meaning_of(header, wider)):
+            continue
+        below = (str(one[number]).strip() for one in sheet.rows[row + 1 :] if one[number:])
+        key = match_key(header)
+        if isinstance(found.shape, ChoiceShape) and key in real:
+            # `Origin` is a field of ours, but a book's has countries.
+            if (words := {cell.lower() for cell in below} - {""}).isdisjoint(found.shape.spellings):
+                wider[key] = real[key] if words else found
+        elif (part := real_figure(found.shape)) and not found.part:
+            if _have_units(below, found.units):
+                wider[key], is_real = found._replace(part=part), True
+        elif found.is_real:
+            cells = list(below)
             usual = meaning_of(header, known)
             if not usual or usual.is_real:
                 is_real |= any(cells)
@@ -173,6 +186,12 @@ def with_real_figures(kind: Kind, known: KnownHeaders, sheet: Worksheet, row: in
                 wider = {key: one for key, one in wider.items() if one.target != found.target}
                 wider |= {key: one for key, one in known.items() if key not in wider}
     return wider if is_real else known
+
+
+def _have_units(cells: Iterable[str], units: list[str]) -> bool:
+    """Whether there are figures, and every cell of them has one of these units."""
+    found = (_FIGURE_AND_UNIT.findall(one[:200].lower()) for one in cells if re.search(r"\d", one))
+    return {any(unit_named(unit) in units for unit in one) for one in found} == {True}
 
 
 def with_mapped_headers(known: KnownHeaders, pairs: Mapping[str, str]) -> KnownHeaders:

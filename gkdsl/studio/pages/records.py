@@ -7,9 +7,12 @@ from gkdsl.editing.history import StaleFileError
 from gkdsl.editing.rename import find_uses, rename_record
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
+from gkdsl.importing.cells.figures import FigureReader
+from gkdsl.importing.cells.reader import is_nothing, without_annotations
+from gkdsl.importing.files.worksheet import CellError
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Kind, ListShape, Shape, SwitchShape
+from gkdsl.model.shape import Kind, ListShape, QuantityShape, Shape, SwitchShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
 from gkdsl.reports.candidates import candidates
@@ -45,7 +48,10 @@ def ask_new(session: Session, request: Request) -> Response:
     if request.get("real") and kind.real_figures:
         menus = {name: _menu(catalog, shape) for name, shape in kind.real_figures.items()}
         menus = {name: menu for name, menu in menus.items() if menu}
-        return render("new_from_real", session, catalog=catalog, kind=kind, menus=menus)
+        keypads = {n: inputs.boxes(None, one)[0].keypad for n, one in kind.real_figures.items()}
+        return render(
+            "new_from_real", session, catalog=catalog, kind=kind, menus=menus, keypads=keypads
+        )
     originals = candidates(catalog, [kind.name])
     return render("new", session, catalog=catalog, kind=kind, candidates=originals)
 
@@ -60,19 +66,47 @@ def _menu(catalog: Catalog, shape: Shape) -> dict[str, str]:
     return {"yes": "Yes", "no": "No"} if isinstance(shape, SwitchShape) else {}
 
 
-def _real_figures(catalog: Catalog, kind: Kind, request: Request) -> dict[str, list[str]]:
-    """The source of each real figure that is filled in. Raises at the first that is not valid."""
-    found, reader = {}, ValueReader(catalog.names, catalog.record, rank=0)
-    for name, shape in kind.real_figures.items():
-        label, typed = shape.title or labelled(name), " ".join(request.get(name).split())
+def _from_real_figures(
+    session: Session, catalog: Catalog, kind: Kind, name: str, request: Request
+) -> creation.NewRecord:
+    """Reads the boxes as it would a table's cells. Raises with all that are not valid."""
+    given, unlisted, readings, mistakes = {}, {}, [], []
+    reader = FigureReader(False, lambda _, message, __: readings.append(message), catalog)
+    for field, shape in kind.real_figures.items():
+        label, text = shape.title or labelled(field), ""
         if menu := _menu(catalog, shape):
-            text = request.one_of(name, [*menu])
+            text = request.one_of(field, [*menu])
+            other = " ".join(request.get(f"other_{field}").split())[:_MAX_NAME_LENGTH]
+            if other and isinstance(shape, ListShape) and shape.reference:
+                text = next((id_ for id_ in menu if menu[id_].lower() == other.lower()), "")
+                if not text:
+                    unlisted[field] = shape.reference.kinds[0], other
         else:
-            text = inputs.source_of([typed], inputs.boxes(None, shape), shape, label, False)
-            inputs.check_value(text, shape, label, reader)
+            try:
+                text = _real_figure(" ".join(request.get(field).split()), shape, label, reader)
+            except CellError as error:
+                mistakes.append(f"{label}: {error}")
+            except DiagnosticError as error:
+                mistakes.append(error.diagnostic.message)
         if text and text != "none":
-            found[name] = [text]
-    return found
+            given[field] = [text]
+    if mistakes:
+        hint = "Give one figure in each box, or leave it empty."
+        raise DiagnosticError("bad-value", " ".join(mistakes), hint=hint)
+    new = creation.create_from_real_figures(session.workspace, catalog, kind, name, given, unlisted)
+    return new._replace(note=" ".join([*readings, new.note]).strip())
+
+
+def _real_figure(typed: str, shape: Shape, label: str, reader: FigureReader) -> str:
+    if not typed or is_nothing(typed):
+        return ""
+    if isinstance(shape, QuantityShape):
+        text = reader.number(without_annotations(typed, shape, reader.report), shape)
+    else:
+        text = inputs.source_of([typed], [], shape, label, False)
+    catalog = reader.catalog
+    inputs.check_value(text, shape, label, ValueReader(catalog.names, catalog.record, rank=0))
+    return text
 
 
 def create(session: Session, request: Request) -> ActionResult:
@@ -87,8 +121,7 @@ def create(session: Session, request: Request) -> ActionResult:
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
         if request.get("real") and (of := catalog.kind(kind)).real_figures:
-            given = _real_figures(catalog, of, request)
-            created = creation.create_from_real_figures(session.workspace, catalog, of, name, given)
+            created = _from_real_figures(session, catalog, of, name, request)
         else:
             created = creation.create_blank(session.workspace, catalog, kind, name)
     place = design_page(catalog, created.key)

@@ -1,5 +1,6 @@
 """The sidebar of a record's form or source. Its slow parts are fetched after the page."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from gkdsl.editing import creation, event_logs
 from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import requests
 from gkdsl.emit.web.catalogue import ledger_html
+from gkdsl.model.cost import MissingFigure
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.events import Dice
 from gkdsl.model.missing import in_one_line
@@ -32,6 +34,13 @@ from gkdsl.workspace.catalog import Catalog
 _MOST_CARDS = 6
 
 
+def _by_name(missing: Iterable[MissingFigure], catalog: Catalog) -> Iterator[MissingFigure]:
+    """A form shows a part's name, and not its id."""
+    for figure in missing:
+        key = figure.owner_kind or "", figure.owner or ""
+        yield figure._replace(owner=catalog.record(key).name) if key in catalog.names else figure
+
+
 def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
     """The values that the template `record` needs."""
     game, cost, key = catalog.game, unit.cost, unit.record.key
@@ -47,7 +56,7 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "is_own": unit.record.layer.is_project,
         "file": declared and session.name_of(declared.path),
         "whose": origin_in_words(unit.record),
-        "lacks": cost and in_one_line(cost.calculation.missing, unit.record),
+        "lacks": cost and in_one_line(_by_name(cost.calculation.missing, catalog), unit.record),
         # An event's are in each side's own sheet, which starts closed.
         "allowances": () if is_event else game.armies.allowances(unit, catalog),
         "report": game.events.report(unit, catalog) if is_event else [],
@@ -121,7 +130,11 @@ def _offers(
     except ValueError:
         message = f"Type the {catalog.game.points} to reach as a whole number, such as 50."
         raise DiagnosticError("bad-value", message) from None
-    found, offers = suggestions.suggestions(session.workspace, catalog, unit, target, seed=seed), []
+    keep = [name for name in unit.record.kind.fields if request.get(f"keep_{name}")]
+    found, offers = (
+        suggestions.suggestions(session.workspace, catalog, unit, target, keep, seed),
+        [],
+    )
     for way in found.ways:
         edits = suggestions.in_place(catalog, unit, way)
         etag = etag_of(record_text(unit.record), way.source, way.cost.value, edits is None)

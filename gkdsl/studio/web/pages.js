@@ -134,6 +134,8 @@ export class Pages {
   /** Opens a dialog at once, to catch what is typed before its content comes. @param {HTMLElement} opener */
   #openDialog({ dataset }) {
     const early = make("input", { ariaLabel: "Opening" });
+    const [typed] = dataset.carries ? all(this.dialog, dataset.carries) : [];
+    if (typed instanceof HTMLInputElement) early.value = typed.value;
     this.dialog.className = "opening";
     this.dialog.replaceChildren(early);
     this.dialog.showModal();

@@ -86,6 +86,7 @@ def test_what_a_variant_gives_wins(desk):
         ("105mm", "472m/s", {"range": 6}, (None, 6), "howitzer"),
         ("75mm", "800m/s", {"traits": "IF"}, (None, None), "indirectly"),
         ("81mm", "174m/s", {}, (None, None), "mortar"),
+        ("81mm", "301m/s", {}, (None, None), "mortar"),
         ("380mm", "820m/s", {}, (None, None), "far larger"),
         ("75mm", None, {}, (None, 5), "no `muzzle_velocity`"),
         (None, "800m/s", {}, (None, None), "no `caliber`"),
@@ -122,3 +123,31 @@ def test_show_gives_the_working_by_the_house_rules(desk):
     desk.write("cards/a.gk", tank(**T34) + GUN)
     assert "16/32/48*, from 2 × √(45 mm ÷ cos(60°)^0.5) = 16" in desk.ok("show", "tank").out
     assert "x11*, from 0.0293 × (75 mm)^0.548 × (792 m/s)^0.529" in desk.ok("show", "w").out
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [
+        (
+            record("weapon w", caliber="114mm", muzzle_velocity="1010ft/s"),
+            "105mm Howitzer (`howitzer_105mm`): range 6; accuracy -1; damage x12",
+        ),
+        (
+            record('weapon w "Mortar"', caliber="81mm", muzzle_velocity="400m/s"),
+            "is a howitzer or a",
+        ),
+        (record("weapon w", caliber="75mm", muzzle_velocity="2600m/s"), "write `2600ft/s`"),
+        (record("gun g", caliber="37mm"), "goes in a weapon"),
+        (tank(armor=45), "write `45mm`"),
+        (tank(armor="45mm/60"), "`armor_slope`"),
+    ],
+)
+def test_a_message_says_what_to_write(desk, source, hint):
+    desk.write("cards/a.gk", source)
+    result = desk.run("check")
+    assert hint in " ".join((result.out + result.err).split())
+
+
+def test_a_measure_is_shown_in_the_unit_that_it_was_written_in(desk):
+    desk.write("cards/a.gk", tank(ground=None, road_speed="19mph") + "vehicle v extends tank")
+    assert desk.ok("show", "v", "--json").json["fields"]["road_speed"]["text"] == "19mph"

@@ -3,15 +3,23 @@
 The rules are ours, so all that they give is assumed. A stated game figure wins, and a `?` is none.
 """
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
-from math import cos, radians, sqrt
+from math import cos, log, radians, sqrt
 from typing import NamedTuple
 
 from gkdsl.games.interface import Scope
-from gkdsl.model.hints import source_advice
-from gkdsl.model.numbers import Exact, decimal, round_half_up
+from gkdsl.model.hints import Hint, source_advice
+from gkdsl.model.numbers import Exact, converted, decimal, round_half_up
 from gkdsl.model.record import Record
+from gkdsl.schema.source_text import values_source
+
+_CALIBER = re.compile(
+    r"(?i)(?<!\w)(0?\.\d{1,3})(?!\d| ?[cm]m)"  # `.303` is in inches
+    r'|(\d{1,3}(?:[.,]\d{1,2})?)[ -]?(mm|cm|in(?!f)|"|pdr|pounder)'
+)
+_POUNDERS_MM = {2: "40", 3: "47", 6: "57", 17: "76.2", 18: "83.8", 20: "83.8", 25: "87.6", 32: "94"}
 
 
 class Derived(NamedTuple):
@@ -70,6 +78,19 @@ def _armor(plate: Exact, slope: Exact, rules: Mapping[str, Exact]) -> Derived:
     )
 
 
+def plate_for(armor: int, record: Record, scope: Scope) -> int | None:
+    """The plate in whole mm that gives this armor at the record's slope, if one does."""
+    rules, slope = scope.once(_rules), record.number("armor_slope") or 0
+    upright = (armor / rules["armor_factor"]) ** 2 if rules["armor_factor"] else 0
+    plate = round(upright * cos(radians(slope)) ** float(rules["slope_power"]))
+    return plate if _armor(plate, slope, rules).value == armor else None
+
+
+def road_speed_for(top: int, per_mp: Exact, scope: Scope) -> int:
+    """The road speed in whole kph that gives this Top speed."""
+    return round(top * per_mp / scope.once(_rules)["speed_share"])
+
+
 def top_speed(kph: Exact, per_mp: Exact, scope: Scope) -> Derived:
     share = scope.once(_rules)["speed_share"]
     sum_ = f"{decimal(share, 4)} × {decimal(kph)} kph ÷ {decimal(per_mp)} kph for each MP"
@@ -87,8 +108,15 @@ def weapon_figures(record: Record, is_indirect: bool, scope: Scope) -> Derivatio
         _ask(record, "muzzle_velocity", "has no `caliber`", [*found], scope)
     if not found or caliber is None:
         return found
+    is_indirect |= "mortar" in record.name.lower()
     if reason := _outside_the_rules(caliber, velocity, is_indirect, rules):
-        _ask(record, "caliber", reason, [*found], scope)
+        if velocity and converted(velocity, "ft/s", "m/s") <= rules["most_velocity"] < velocity:
+            advice = f"If its velocity is in feet a second, write `{decimal(velocity)}ft/s`."
+        else:
+            is_lobbed = is_indirect or "mortar" in reason or "howitzer" in reason
+            is_small = caliber <= rules["howitzer_caliber"] or "mortar" in record.name.lower()
+            advice = _nearest_in_library(caliber, is_lobbed, is_small, scope)
+        _ask(record, "caliber", reason, [*found], scope, advice)
         return found
     if "range" in found and (velocity or "muzzle_velocity" not in record):
         found["range"] = _base_range(caliber, velocity, rules)
@@ -97,6 +125,43 @@ def weapon_figures(record: Record, is_indirect: bool, scope: Scope) -> Derivatio
     elif "damage" in found and "muzzle_velocity" not in record:
         _ask(record, "caliber", "has no `muzzle_velocity`", ["damage"], scope)
     return found
+
+
+def caliber_in(name: str) -> Exact | None:
+    """The caliber in mm that a name gives: `7.5 cm KwK 40`, `.303 Vickers` or `2-pounder`."""
+    if not (found := _CALIBER.search(name)):
+        return None
+    figure = Fraction((found[1] or found[2]).replace(",", "."))
+    unit = (found[3] or "in").lower().replace('"', "in")
+    if unit.startswith("p"):
+        return Fraction(_POUNDERS_MM.get(int(figure), 0)) or None
+    return converted(figure, unit, "mm") or None
+
+
+def library_guns(scope: Scope) -> list[tuple[Record, Exact]]:
+    """The library's weapons that have all their figures, and a caliber in their names."""
+    with scope.problems.searching():
+        keys = (("weapon", id_) for id_ in scope.ids("weapon"))
+        records = [scope.record(key) for key in keys if not scope.is_own(key)]
+    whole = (one for one in records if one.layer.is_library and not [*one.unknown()])
+    return [(one, caliber) for one in whole if (caliber := caliber_in(one.name))]
+
+
+def _nearest_in_library(caliber: Exact, is_lobbed: bool, is_small: bool, scope: Scope) -> str:
+    def distance(gun: tuple[Record, Exact]) -> float:
+        lobs = any(trait["id"] == "if" for trait in gun[0].entries("traits"))
+        is_carried = "tv" in gun[0]  # only what men carry has a price of its own
+        return abs(log(caliber / gun[1])) + (lobs != is_lobbed) + (is_carried != is_small)
+
+    if not (guns := scope.once(library_guns)):
+        return ""
+    gun, _ = min(guns, key=distance)
+    figures = "; ".join(
+        f"{name} {', '.join(values_source(gun.values[name], gun.kind.fields[name]))}"
+        for name in ("range", "accuracy", "damage", "traits")
+        if name in gun
+    )
+    return f"The library's nearest is the {gun.name} (`{gun.id}`): {figures}."
 
 
 def is_a_machine_gun(caliber: Exact, scope: Scope) -> bool:
@@ -119,10 +184,13 @@ def _outside_the_rules(
     return ""
 
 
-def _ask(record: Record, at: str, reason: str, names: list[str], scope: Scope) -> None:
+def _ask(
+    record: Record, at: str, reason: str, names: list[str], scope: Scope, advice: str = ""
+) -> None:
     fields = " and ".join(f"`{name}`" for name in names)
     message = f"The {record.name} {reason}, so its {fields} cannot be worked out."
-    hint = (
+    hint: Hint = (
+        *filter(None, [advice]),
         f"Give its {fields} as a card would, or use a weapon from the library.",
         source_advice("The limits are under `real_figures` in gkdsl.yaml."),
     )

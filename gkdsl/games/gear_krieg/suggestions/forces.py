@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -135,13 +136,26 @@ def _draw(
 
 
 def _cost(bought: Counter[_Choice]) -> int:
-    return sum(choice.price * count for choice, count in bought.items())
+    return sum(choice.price * number for choice, number in bought.items())
 
 
 def _lines(force: Force, bought: Counter[_Choice]) -> Iterator[DesignChange]:
     record = force.record
     choices = sorted(bought, key=lambda one: (_KINDS.index(one.unit.kind), -one.price))
-    for place, choice in enumerate(choices, len(record.entries("units"))):
-        entry = {"id": choice.unit.id, "kind": choice.unit.kind, "count": bought[choice]}
-        label = f"{bought[choice]} × {choice.unit.name}"
-        yield DesignChange(record, "units", None, entry, place, label)
+    lines = record.entries("units")
+    plain = {
+        (line.get("kind"), line["id"]): place
+        for place, line in enumerate(lines)
+        if line.keys() <= {"id", "kind", "count"} and line.get("count", 1)
+    }
+    ends = count(len(lines))
+    for choice in choices:
+        unit, more = choice.unit, bought[choice]
+        if (place := plain.get(unit.record.key)) is None:
+            entry = {"id": unit.id, "kind": unit.kind, "count": more}
+            yield DesignChange(record, "units", None, entry, next(ends), f"{more} × {unit.name}")
+        else:
+            old = lines[place]
+            entry = {**old, "count": old.get("count", 1) + more}
+            label = f"{more} more × {unit.name}, making {entry['count']}"
+            yield DesignChange(record, "units", old, entry, place, label)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.real_figures import plate_for, road_speed_for
 from gkdsl.games.gear_krieg.parts.service import Buyer, check_service
 from gkdsl.games.gear_krieg.parts.weapons import Weapon, has_trait
 from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, kph_per_mp, size_of
@@ -22,7 +23,12 @@ _MOST_GUNS = 10
 # Those of the library's vehicles.
 _MODIFIERS = {"fire_control": range(-3, 0), "maneuver": range(-3, 1)}
 # Keeping the first of these keeps the second.
-_ALSO_KEPT = {"armor_slope": "armor", "road_speed": "ground", "actions": "crew"}
+_ALSO_KEPT = {
+    "armor_slope": "armor",
+    "road_speed": "ground",
+    "ground": "road_speed",
+    "actions": "crew",
+}
 
 
 class Option(NamedTuple):
@@ -43,7 +49,7 @@ def options(unit: Vehicle, keep: frozenset[str], scope: Scope) -> list[Option]:
     """In an order in which they can be made: only the last aspect moves a list's entries."""
     keep |= {_ALSO_KEPT[name] for name in keep & _ALSO_KEPT.keys()}
     found = [
-        *_armor(unit),
+        *_armor(unit, scope),
         *(() if "armor" in keep else _front_plates(unit)),
         *_speeds(unit, scope),
         *_modifiers(unit),
@@ -62,15 +68,18 @@ def _added(unit: Vehicle, field: str, entry: Parts, label: str) -> Changes:
     return [DesignChange(unit.record, field, None, entry, len(unit.record.entries(field)), label)]
 
 
-def _armor(unit: Vehicle) -> Iterator[Option]:
+def _armor(unit: Vehicle, scope: Scope) -> Iterator[Option]:
     if not (now := unit.armor and unit.armor.light):
         return
-    plate = f" (from {decimal(unit.armor_mm)}mm)" if unit.armor_mm else ""
     sizes = range(1, max(3, 2 * now // 3) + 1, 1 + now // 30)
     for step in (sign * size for size in sizes for sign in (-1, 1)):
         if 2 * (now + step) >= now:
-            label = f"armor {now}{plate} → {now + step}"
-            changes = _set(unit, "armor", {"light": now + step}, label)
+            label, value = f"armor {now} → {now + step}", {"light": now + step}
+            if unit.armor_mm:
+                if not (plate := plate_for(now + step, unit.record, scope)):
+                    continue
+                label, value = f"{label} ({decimal(unit.armor_mm)}mm → {plate}mm)", {"mm": plate}
+            changes = _set(unit, "armor", value, label)
             yield Option("armor", 0.6 + 0.3 * abs(step) + step**2 / now, changes)
 
 
@@ -105,7 +114,11 @@ def _speeds(unit: Vehicle, scope: Scope) -> Iterator[Option]:
             if kph:
                 value = {"kph": kph + step * kph_per_mp(scope)}
                 label += f" ({decimal(value['kph'])} kph)"
-            yield Option(mode, 0.8 + 4 * abs(step) / speed.top, _set(unit, mode, value, label))
+            changes = _set(unit, mode, value, label)
+            if mode == "ground" and not unit.record.parts(mode):
+                road = road_speed_for(top, kph_per_mp(scope), scope)
+                changes = _set(unit, "road_speed", road, f"{label} ({road} kph on a road)")
+            yield Option(mode, 0.8 + 4 * abs(step) / speed.top, changes)
 
 
 def _modifiers(unit: Vehicle) -> Iterator[Option]:
@@ -191,7 +204,7 @@ def _swapped(
         for place, line in enumerate(record.entries(field))
         if line["id"] == old.id
     ]
-    label = f"{new.name} in place of {old.name}"
+    label = f"main gun: {new.name} in place of {old.name}"
     if rounds and any(line.get("ammo") for *_, line in lines):
         label += f", with {rounds} rounds"
     for field, place, line in lines:

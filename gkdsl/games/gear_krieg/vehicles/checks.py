@@ -216,7 +216,7 @@ def _implausible(record: Record, design: Design, most: _Bounds) -> Iterator[_Fin
     # Thresholds that disagree have already been reported.
     agrees = design.armor and design.armor.heavy in (None, 2 * (armor or 0))
     if armor and armor > most["armor_per_size"] * scale and agrees:
-        hint = "It is the card's figure, and not millimetres of plate."
+        hint = f"It is the card's figure. For a real plate, write `{armor}mm`."
         yield "armor", f"Armor {armor}{sized}", hint
     plates = [e for e in effects_on(design.perks, design.flaws) if e.id == "armor"]
     added = max(most_on(plates, "armor", side) for side in ARCS_BY_SIDE) if plates else 0

@@ -8,12 +8,17 @@ from math import log
 from statistics import median_low
 from typing import Any
 
-from gkdsl.games.gear_krieg.parts.real_figures import is_a_machine_gun, top_speed
+from gkdsl.games.gear_krieg.parts.real_figures import (
+    caliber_in,
+    is_a_machine_gun,
+    library_guns,
+    top_speed,
+)
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp
 from gkdsl.games.interface import Scope
 from gkdsl.model.design import AddPart, Completed, SourceFields
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
-from gkdsl.model.numbers import Exact, converted, decimal
+from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import listed
@@ -24,16 +29,19 @@ from gkdsl.syntax.edits import parse_value
 _SIMILAR = 3  # an odd number, so that the middle figure is one of theirs
 _BELT = 1000  # the rounds for each machine gun
 _HEAVY_MG_MM = 12
-_CALIBER = re.compile(r'(?i)(\d{1,3}(?:[.,]\d{1,2})?)[ -]?(mm|cm|in|"|pdr|pounder)')
-_POUNDERS_MM = {2: 40, 3: 47, 6: 57, 17: Fraction("76.2")}
+_MACHINE_GUN = re.compile(r"(?i)\b(?:[lmh]?mgs?(?![a-z])|machine[ -]?gun|besa\b)")
+_ROUNDS = re.compile(r"(?i) ?\(((?:[1-9],)?[0-9]{1,3}) (?:rounds|rds\.?)\)")
 _COUNT = re.compile(r"([1-9]) ?[x×] ?(?=\S)")
 
 
 def completed(kind: Kind, given: SourceFields, add_part: AddPart, scope: Scope) -> Completed:
     real = _values(kind, given)
+    if carried := _ROUNDS.search(real.get("main_gun") or ""):
+        real["main_gun"] = real["main_gun"].replace(carried[0], "")
+        given = {"rounds": [carried[1].replace(",", "")], **given}
     count, name, caliber = _main_gun(real)
     has_a_gun = bool(name or caliber or real.get("muzzle_velocity"))
-    is_a_belt = bool(caliber and is_a_machine_gun(caliber, scope))
+    is_a_belt = is_a_machine_gun(caliber, scope) if caliber else bool(_MACHINE_GUN.search(name))
     has_a_cannon = has_a_gun and not is_a_belt
     similar = _similar(real, has_a_gun or bool(real.get("machine_guns")), has_a_cannon, scope)
     suggested = {
@@ -43,16 +51,23 @@ def completed(kind: Kind, given: SourceFields, add_part: AddPart, scope: Scope) 
     }
     ammo = suggested.get("rounds") or given.get("rounds", ["?"])[0]
     arc, guns = "T" if real.get("turret", True) else "FF", real.get("machine_guns", 0)
-    lines, notes = [], []
+    lines, notes, lacks = [], [], ""
     if has_a_cannon:
-        gun = {"caliber": [writer.number(caliber, "mm")] if caliber else ["?"]}
-        gun["muzzle_velocity"] = [*given.get("muzzle_velocity", ["?"])]
-        id_ = add_part("weapon", name or f"{decimal(caliber) if caliber else '?'}mm Gun", gun)
+        velocity = real.get("muzzle_velocity")
+        if not velocity and (known := _library_gun(name, scope)):
+            id_ = known.id
+            notes.append(f"Its gun is the library's {known.name}.")
+        else:
+            gun = {"caliber": [writer.number(caliber, "mm")] if caliber else ["?"]}
+            gun["muzzle_velocity"] = [*given.get("muzzle_velocity", ["?"])]
+            name = name or f"{decimal(caliber) if caliber else '?'}mm Gun"
+            id_ = add_part("weapon", name, gun)
+            needs = {"a caliber": caliber, "a muzzle velocity": velocity}
+            if missing := [words for words, figure in needs.items() if not figure]:
+                lacks = f"It has no price until its {name} has {listed(missing)}."
         lines.append(writer.item(id_, count, [f"arc: {arc}", f"ammo: {ammo}"]))
-        if not (caliber and real.get("muzzle_velocity")):
-            notes.append("It has no price until its gun has a caliber and a muzzle velocity.")
-    elif caliber:
-        id_ = "heavy_mg" if caliber >= _HEAVY_MG_MM else "light_mg"
+    elif is_a_belt:
+        id_ = "heavy_mg" if (caliber or 0) >= _HEAVY_MG_MM else "light_mg"
         notes.append(f"Its {name or 'main gun'} is a machine gun.")
         belts = ammo if "rounds" in given else count * _BELT
         lines.append(writer.item(id_, count, [f"arc: {arc}", f"ammo: {belts}"]))
@@ -64,7 +79,7 @@ def completed(kind: Kind, given: SourceFields, add_part: AddPart, scope: Scope) 
         like = listed(record.name for record, _ in similar)
         notes.insert(0, f"Suggested by the library's {like}: {figures}.")
     fields = {field: [value] for field, value in suggested.items() if field in kind.fields}
-    return Completed(fields | ({"weapons": lines} if lines else {}), " ".join(notes))
+    return Completed(fields | ({"weapons": lines} if lines else {}), " ".join(notes), lacks)
 
 
 def _values(kind: Kind, given: SourceFields) -> dict[str, Any]:
@@ -85,11 +100,24 @@ def _main_gun(real: Mapping[str, Any]) -> tuple[int, str, Exact | None]:
     name = "" if name.lower() in ("none", "n/a") else name
     if counted := _COUNT.match(name):
         name, count = name[counted.end() :], int(counted[1])
-    if not caliber and (found := _CALIBER.search(name)):
-        figure, unit = Fraction(found[1].replace(",", ".")), found[2].lower().replace('"', "in")
-        by_weight = _POUNDERS_MM.get(int(figure))
-        caliber = by_weight if unit.startswith("p") else converted(figure, unit, "mm")
-    return count, name, caliber
+    return count, name, caliber or caliber_in(name)
+
+
+def _library_gun(name: str, scope: Scope) -> Record | None:
+    """The only one whose name is this, or starts with it. A caliber alone names no gun."""
+    words = _designation(name)
+    if len(words) < 3 and "pdr" not in words:
+        return None
+    guns = (gun for gun, _ in scope.once(library_guns))
+    found = [gun for gun in guns if _designation(gun.name)[: len(words)] == words]
+    return found[0] if len(found) == 1 else None
+
+
+def _designation(name: str) -> list[str]:
+    """A gun's name as words and figures, without those that books add or leave out."""
+    name = name.lower().replace("pounder", "pdr").replace(",", ".")
+    name = re.sub(r"\(.*\)|\b(?:ordi?nance|q\.?f|gun|cannon)\b", "", name)
+    return re.findall(r"[0-9]+(?:\.[0-9]+)?|[^\W\d]+", name)
 
 
 def _machine_guns(count: int | None, arc: str, has_a_gun: bool) -> Iterator[str]:
