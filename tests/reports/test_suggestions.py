@@ -102,8 +102,8 @@ def test_a_vehicle_from_real_figures_keeps_real_figures(desk):
     kept = desk.run("suggest", "tank", "--tv", 999, "--keep", keep, "--json").json["nearest"]
     assert fields_in(kept) and not fields_in(kept) & {"armor", "perks", "ground", "road_speed"}
     others = "armor,weapons,fire_control,maneuver,crew"
-    fastest = desk.run("suggest", "tank", "--tv", 999, "--keep", others, "--json").json["nearest"]
-    assert fields_in(fastest) == {"road_speed"} and "6 → 4/8 (69 kph" in fastest["changes"][0]
+    slowest = desk.run("suggest", "tank", "--tv", 1, "--keep", others, "--json").json["nearest"]
+    assert fields_in(slowest) == {"road_speed"} and "3/6 → 2/4 (34 kph" in slowest["changes"][0]
 
 
 def test_more_of_a_unit_raises_the_count_of_its_line(desk):

@@ -42,6 +42,11 @@ def test_more_tanks_go_in_the_same_file_and_share_a_new_nation(studio):
     assert "front plate" in answers[1].note("message")
 
 
+def test_another_name_for_a_nation_makes_no_new_one(studio):
+    studio.post(NEW, STUG | {"other_nation": "Soviet Union"})
+    assert "nation: ussr" in Path("cards/vehicles.gk").read_text(encoding="utf-8")
+
+
 def test_every_bad_figure_is_named_at_once(studio):
     answer = studio.post(NEW, STUG | {"mass": "heavy", "armor_slope": "90"})
     assert "Mass" in answer.text and "Slope" in answer.text

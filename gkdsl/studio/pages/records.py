@@ -9,6 +9,7 @@ from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.importing.cells.figures import FigureReader
 from gkdsl.importing.cells.reader import is_nothing, without_annotations
+from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import CellError
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
@@ -78,8 +79,10 @@ def _from_real_figures(
             text = request.one_of(field, [*menu])
             other = " ".join(request.get(f"other_{field}").split())[:_MAX_NAME_LENGTH]
             if other and isinstance(shape, ListShape) and shape.reference:
-                text = next((id_ for id_ in menu if menu[id_].lower() == other.lower()), "")
-                if not text:
+                known = Vocabulary(catalog, lambda *_: False).find(other, [shape.reference])
+                if known:
+                    text = known[1]
+                else:
                     unlisted[field] = shape.reference.kinds[0], other
         else:
             try:
