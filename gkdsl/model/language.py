@@ -83,7 +83,10 @@ def N_(text: str) -> str:
 
 
 def named(name: str) -> str:
-    return current().find(NAME, name) or name
+    """An entry for a name may leave out its context."""
+    language = current()
+    has_no_context = (NAME, name) not in language.forms and ("", name) in language.forms
+    return language.find("" if has_no_context else NAME, name) or name
 
 
 def joined(words: Iterable[str]) -> str:

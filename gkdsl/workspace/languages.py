@@ -99,7 +99,10 @@ class Languages:
         # With no settings, the project's folder is `cards` itself.
         nearby = own.parent if own.name.lower() == "cards" else own / "cards"
         is_the_library = bundle.is_bundled(own) or bundle.is_bundled(nearby)
-        for path in () if is_the_library else language_files(nearby, self._files):
+        loose = [
+            own / name for name in self._files.sibling_names(own / "any") if _code_of(Path(name))
+        ]
+        for path in () if is_the_library else [*loose, *language_files(nearby, self._files)]:
             hint = f"The folder `{FOLDER}` goes beside `gkdsl.yaml`, which may be an empty file."
             problems.warn("skipped-file", "This file is not read.", str(path), hint)
         for path in language_files(own, self._files):
@@ -120,6 +123,12 @@ class Languages:
             message = f"There is no language `{language.code}`, but only {known}."
             problems.error("no-such-language", message, hint=hint)
         elif texts:
+            if language.code in map(_code_of, self.paths) and (
+                found := _near_miss(texts, layers[-1])
+            ):
+                hint = (
+                    f"Its entry {found[1]} does not match, since the English is exactly {found[0]}."
+                )
             some = listed(
                 [*map(quoted, texts[:3]), *([f"{len(texts) - 3} more"] if texts[3:] else [])]
             )
@@ -133,6 +142,17 @@ class Languages:
             found = error.diagnostic
             message = f"{found.message} None of this file is used."
             return PoFile(b"", {}, [], None, [found._replace(severity="warning", message=message)])
+
+
+def _near_miss(missing: Sequence[str], file: PoFile) -> tuple[str, str] | None:
+    """A missing phrase, and the entry that was probably meant for it."""
+    from difflib import get_close_matches
+
+    entries = [entry.msgid for entry in file.entries if entry.translated()]
+    for text in missing[:20]:
+        if found := get_close_matches(text, entries, 1, 0.75):
+            return f"`{text}`", f"`{found[0]}`"
+    return None
 
 
 def phrase_of(entry: "POEntry") -> Phrase:

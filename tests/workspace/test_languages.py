@@ -252,3 +252,24 @@ def test_an_effect_is_a_whole_sentence(code, sentence):
     effects = [Effect("attack", 1, target="infantry", range=band) for band in ("long", "extreme")]
     with speaking(bundled(code)):
         assert in_words(effects) == sentence
+
+
+def test_a_name_needs_no_context_and_a_near_miss_is_pointed_out(desk):
+    entries = {"Iron Mule": "Mule de fer", "Ignores hits from within 4 tactical MU": "Ignore."}
+    po = "".join(f'msgid "{english}"\nmsgstr "{french}"\n\n' for english, french in entries.items())
+    desk.write("languages/fr.po", po)
+    said = desk.build(MULE, "--format", "pdf", "--language", "fr", "--duplex", "fold").err
+    assert "Mule de fer" in pdf_text()[0]
+    assert "exactly `Ignores hits from within {distance}.`" in " ".join(said.split())
+
+
+def test_a_file_beside_the_settings_is_not_passed_over_in_silence(desk):
+    desk.write("fr.po", OWN)
+    desk.write("cards/a.gk", MULE)
+    assert "skipped-file" in desk.ok("check").err
+
+
+def test_a_starter_file_opens_with_the_project_s_own_words(desk):
+    desk.build(MULE, "--format", "translation", "--language", "fr")
+    first = {entry.msgid for entry in polib.pofile("build/gear_krieg.fr.po")[:4]}
+    assert first > {"Iron Mule", "Thick Hide", "Ignores hits from within {distance}."}

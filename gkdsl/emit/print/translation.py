@@ -12,14 +12,15 @@ from gkdsl.workspace.languages import phrase_of
 
 _COMPLETE = "fr"  # a bundled language, which has every phrase of gkdsl and its library
 _HOW = """Move this file into your project's `languages` folder. Its name ends in its code: es.po.
-Write each translation in its msgstr, and keep any {placeholders}. An empty one stays English."""
+Write each translation in its msgstr, and keep any {placeholders}. An empty one stays English.
+Your own records come first. Delete any entry that you do not change, so that it follows ours."""
 
 
 def emit(job: Job) -> dict[str, bytes]:
     layers = job.languages.files_of(job.layout.language)
-    entries = {phrase: _entry(phrase) for phrase in _own_phrases(job)}
-    for entry in job.languages.files_of(_COMPLETE)[0].entries:
-        entries[phrase_of(entry)] = _entry(phrase_of(entry), entry.msgid_plural)
+    complete = job.languages.files_of(_COMPLETE)[0].entries
+    ours = {phrase_of(one): _entry(phrase_of(one), one.msgid_plural) for one in complete}
+    entries = {phrase: _entry(phrase) for phrase in _own_phrases(job) if phrase not in ours} | ours
     file = polib.POFile(wrapwidth=0)
     file.header = _HOW
     file.metadata = {

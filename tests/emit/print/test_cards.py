@@ -342,3 +342,9 @@ def test_blank_cards_fill_a_page_for_each_kind(desk):
     sheets = list(pages("build/gear_krieg-blank.pdf"))
     assert [len(faces(page, *INDEX)) for page in sheets] == [4, 4, 4, 0, 0]
     assert sheets[0].search("Fire Control", x_tolerance=1)
+
+
+def test_a_squad_s_rof_includes_its_hero_s_two_fisted(desk):
+    text = record("hero fox", abilities="two_fisted", gear="pistol")
+    desk.build(text + record("force f", units="german_rifle_squad(hero: fox)"), "--only", "f")
+    assert "Rifle 7 1 2 4 8 0 ×2 3 3→2, 1→1" in " ".join(pdf_text())

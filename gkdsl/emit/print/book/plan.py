@@ -142,6 +142,7 @@ class BookPlan:
 
     def _nations(self, units: list[Unit]) -> list[NationGroup]:
         groups: dict[str | None, NationGroup] = {}
+        is_whole = not self.job.units_are_named
 
         def group(id_: str | None) -> NationGroup:
             nation = self.job.catalog.unit(("nation", id_), Nation) if id_ else None
@@ -157,7 +158,8 @@ class BookPlan:
             elif isinstance(unit, Nation) and (unit.lore or unit.notes):
                 group(unit.id)
         for unit in (unit for unit in units if unit.record.key in self.cards):
-            for id_ in unit.nations[1:]:
+            # A nation that the user did not ask for gets no section for a unit that it shares.
+            for id_ in (one for one in unit.nations[1:] if one in groups or is_whole):
                 group(id_).guests.append(unit)
         return sorted(groups.values(), key=order)
 

@@ -142,6 +142,7 @@ def _issued(thing: Carried) -> str:
 def _rof(own: int, men: int, context: CardContext) -> tuple[str, str]:
     """The ROF of `men` who fire together, and the numbers of men at which it changes."""
     table = context.scope.rules.table("infantry_rof")
+    own += bool(context.hero and "two_fisted" in context.hero.ability_rules)
     now = last = own + table.cell("rof_bonus", men)
     steps = []
     for left in range(min(men - 1, _MOST_MEN_LISTED), 0, -1):
