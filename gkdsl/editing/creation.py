@@ -97,6 +97,15 @@ def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name:
     return new
 
 
+def create_amendment(workspace: Workspace, catalog: Catalog, original: Record) -> NewRecord:
+    """The project's own version of a record, which all that use the original then have."""
+    new, (kind, id_) = NewRecord(original.key, {}, []), original.key
+    if not catalog.is_own(original.key):
+        with workspace.temporary_edits():
+            _add_record(workspace, catalog, new, f"{kind} {id_} extends {id_} {{}}\n")
+    return new
+
+
 def create_copy(workspace: Workspace, catalog: Catalog, original: Record, name: str) -> NewRecord:
     """An independent copy: later changes to the original do not reach it."""
     with workspace.temporary_edits():

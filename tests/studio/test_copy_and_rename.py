@@ -129,3 +129,11 @@ def test_an_old_address_shows_the_record_under_its_new_id(studio):
     assert studio.post("/rename", {"record": "gear_krieg:vehicle:tank", "id": "x"}).status == 422
     studio.post("/undo")
     assert shown("tank") == shown("third") == ["second"]
+
+
+def test_an_amendment_changes_the_library_s_record_for_all_that_use_it(studio):
+    for _ in range(2):
+        studio.post("/new", {"amend": "gear_krieg:nation:germany"})
+    germany = gkdsl.load("cards")["gear_krieg"]["nations"]["germany"]
+    assert (germany["name"], germany["amended"]) == ("Germany", True)
+    assert gkdsl.check("cards") == []

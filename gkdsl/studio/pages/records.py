@@ -119,6 +119,10 @@ def create(session: Session, request: Request) -> ActionResult:
         name = name or f"{original.name[:_MAX_NAME_LENGTH]} ({mode})"
         make = creation.create_variant if mode == "variant" else creation.create_copy
         created = make(session.workspace, catalog, original.record, name)
+    elif request.get("amend"):
+        catalog, original = session.unit(request, "amend")
+        name = f"your own {original.name}"
+        created = creation.create_amendment(session.workspace, catalog, original.record)
     else:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
