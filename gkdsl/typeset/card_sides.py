@@ -13,6 +13,8 @@ from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 _BATCH = 24
+# Typst hashes all that each function is given, so it gets nothing that it does not print.
+_UNPRINTED = {"key", "row_keys", "source_notes", "type"}
 
 T = TypeVar("T")
 OnProgress = Callable[[int], None]  # is given the number of faces that are done
@@ -162,6 +164,15 @@ def _rank(fit: Fit, pages: int) -> tuple[int, bool, float]:
     return pages, bool(fit.silhouette), -fit.font_size
 
 
+def _content(one: Face) -> Tile:
+    if isinstance(one.part, Piece):
+        return dict(as_json(one.part))
+    content: Tile = as_json(one.part, _UNPRINTED)
+    for fields, block in zip(content["blocks"], one.part.blocks, strict=True):
+        fields["type"] = type(block).__name__
+    return content | {"image": one.image, "is_back": one.is_back}
+
+
 def _fitted(content: Tile, fit: Fit, first: int = 0, pages: int = 1) -> Tile:
     return {**content, **as_json(fit), "type": "Card", "first": first, "pages": pages}
 
@@ -170,7 +181,7 @@ def _fit_batch(
     faces: Sequence[Face], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
-    contents = [as_json(one.part) | {"image": one.image, "is_back": one.is_back} for one in faces]
+    contents = [_content(one) for one in faces]
     untried = {
         n: fits_of(one.part, bool(one.image), layout)
         for n, one in enumerate(faces)

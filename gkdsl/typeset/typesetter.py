@@ -7,7 +7,7 @@ import struct
 import threading
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import copy_context
@@ -86,14 +86,15 @@ class Workers:
         self._pool.shutdown(cancel_futures=True)
 
 
-def as_json(part: Any) -> Any:
+def as_json(part: Any, without: Container[str] = ()) -> Any:
     """Makes each named tuple a dictionary, with its class's name as `type`."""
     if not isinstance(part, (list, tuple)):
         return part
-    inner = [one if isinstance(one, str) else as_json(one) for one in part]
-    if hasattr(part, "_fields"):
-        return dict(zip(part._fields, inner, strict=True), type=type(part).__name__)
-    return inner
+    inner = [as_json(one, without) if isinstance(one, (list, tuple)) else one for one in part]
+    if not hasattr(part, "_fields"):
+        return inner
+    fields = zip((*part._fields, "type"), (*inner, type(part).__name__), strict=True)
+    return {name: value for name, value in fields if name not in without}
 
 
 class Typesetter:

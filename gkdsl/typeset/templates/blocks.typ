@@ -188,6 +188,7 @@
   text(size: style.font-size * 1.45, weight: 800, tracking: 0.03em, fill: style.dark, user-text(upper(part.title))),
 )
 
-#let draw(part, style) = (
+#let drawers = (
   Panels: panels, Facts: facts, Prose: prose, Grid: grid-block, Tracks: tracks, Arcs: arcs, Banner: section,
-).at(part.type)(part, style)
+)
+#let draw(part, style) = drawers.at(part.type)(part, style)

@@ -1,6 +1,6 @@
 // Where a card's blocks and its picture go, under its heading.
 #import "style.typ": *
-#import "blocks.typ": draw, table-plan
+#import "blocks.typ": draw, drawers, table-plan
 #import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
 #import "ornaments.typ": inked
 
@@ -14,27 +14,28 @@
 #let max-extra-height = 5mm
 
 // The main blocks, and those from the first tracks on, which stand at the foot of the card.
-#let split-at-tracks(face) = {
-  let blocks = face.blocks.filter(part => not (face.compact and part.type == "Arcs"))
+#let split-at-tracks(blocks, face) = {
+  if face.compact { blocks = blocks.filter(part => part.type != "Arcs") }
   if face.plain {
     let plain(track) = track + (gauges: (), runs: track.runs.map(run => run + (gauges: ())))
     blocks = blocks.map(part => if part.type == "Tracks" { part + (tracks: part.tracks.map(plain)) } else { part })
   }
-  let foot = blocks.position(part => part.type == "Tracks" and not part.roll)
-  if foot == none { (blocks, ()) } else { (blocks.slice(0, foot), blocks.slice(foot)) }
+  for (n, part) in blocks.enumerate() {
+    if part.type == "Tracks" and not part.roll { return (blocks.slice(0, n), blocks.slice(n)) }
+  }
+  (blocks, ())
 }
 
 // One block under another, but with the arcs beside the words before them, to save height.
-#let stack-blocks(blocks, style) = for (number, part) in blocks.enumerate() {
-  let beside(n) = (
-    n > 0 and n < blocks.len() and blocks.at(n).type == "Arcs" and blocks.at(n - 1).type == "Prose"
-      and arcs-width(blocks.at(n), style) < style.width * 0.5
-  )
-  if beside(number) { continue }
-  block(above: gap(style), width: 100%, if beside(number + 1) {
-    let diagrams = blocks.at(number + 1)
-    grid(columns: (1fr, arcs-width(diagrams, style)), column-gutter: 2mm, draw(part, style), draw(diagrams, style))
-  } else { draw(part, style) })
+#let stack-blocks(blocks, style) = while blocks.len() > 0 {
+  let part = blocks.remove(0)
+  let is-before-arcs = part.type == "Prose" and blocks.len() > 0 and blocks.first().type == "Arcs"
+  let body = drawers.at(part.type)(part, style)
+  block(above: gap(style), width: 100%, if is-before-arcs and arcs-width(blocks.first(), style) < style.width * 0.5 {
+    let diagrams = blocks.remove(0)
+    let width = arcs-width(diagrams, style)
+    stack(dir: ltr, spacing: 2mm, block(width: 100% - width - 2mm, body), block(width: width, draw(diagrams, style)))
+  } else { body })
 }
 
 // Lines to write on, in what room is left.
@@ -53,24 +54,25 @@
 #let height-of(blocks, style) = if blocks.len() == 0 { 0pt } else { measure(stack-blocks(blocks, style), width: style.width).height }
 
 // The tracks, in the room that is left. Ammunition takes what it can, and the rest is to write on.
-#let foot-blocks(blocks, face, style) = {
+// It needs a context.
+#let foot-blocks(blocks, is-back, pages, style) = {
   let last = blocks.at(-1, default: (type: none))
-  if last.type != "Tracks" or not last.lined or face.compact {
-    if not face.is_back { fill-with-lines(style) }
+  if last.type != "Tracks" or not last.lined or style.compact {
+    if not is-back { fill-with-lines(style) }
     stack-blocks(blocks, style)
-  } else { context {
+  } else {
     stack-blocks(blocks.slice(0, -1), style)
     let plan = lined-plan(last, style)
     // Only a block of `1fr` learns what is spare, and it cannot overflow. So it draws the tracks,
     // and their empty shape after it keeps their room, or shows that they need another card.
-    block(above: gap(style), height: if face.pages == 1 { 1fr } else { 0pt }, width: 100%, if face.pages == 1 {
+    block(above: gap(style), height: if pages == 1 { 1fr } else { 0pt }, width: 100%, if pages == 1 {
       layout(size => {
         let plan = grown(plan, last, size.height)
         place(block(width: style.width, height: style.depth, lined-tracks(last, plan, style) + writing-lines(plan.spare, style)))
       })
     })
-    lined-tracks(last, plan, style, is-drawn: face.pages > 1)
-  } }
+    lined-tracks(last, plan, style, is-drawn: pages > 1)
+  }
 }
 
 #let silhouette(picture, style) = {
@@ -82,23 +84,21 @@
 #let with-silhouette(blocks, picture, style) = {
   let (beside, width) = (blocks.slice(picture.start, picture.end), picture.width * 1mm)
   let narrow = style + (width: style.width - width - 2.5mm)
-  let under = if picture.has_arcs { beside.filter(part => part.type == "Arcs") } else { () }
+  let (words, under, is-cramped) = ((), (), false)
+  for part in beside {
+    if picture.has_arcs and part.type == "Arcs" { under.push(draw(part, style)) } else { words.push(part) }
+    if part.type == "Grid" and table-plan(part, narrow).stacked { is-cramped = true }
+  }
   // It must not make a table's type smaller.
-  if beside.any(part => part.type == "Grid" and table-plan(part, narrow).stacked) { stack-blocks(blocks, style) } else {
-    let words = if beside.len() == 0 { writing-lines(picture.height * 1mm + 1mm, narrow) } else { stack-blocks(beside.filter(part => part not in under), narrow) }
+  if is-cramped { stack-blocks(blocks, style) } else {
+    let words = if beside.len() == 0 { writing-lines(picture.height * 1mm + 1mm, narrow) } else { stack-blocks(words, narrow) }
     stack-blocks(blocks.slice(0, picture.start), style)
     block(above: gap(style), breakable: false, stack(
       dir: ltr, spacing: 2.5mm, block(width: narrow.width, words),
-      block(width: width, align(center, stack(spacing: 1mm, silhouette(picture, style), ..under.map(part => draw(part, style))))),
+      block(width: width, align(center, stack(spacing: 1mm, silhouette(picture, style), ..under))),
     ))
     stack-blocks(blocks.slice(picture.end), style)
   }
-}
-
-#let body-without-picture(face, style) = {
-  let (main, foot) = split-at-tracks(face)
-  if face.silhouette == none { stack-blocks(main, style) } else { with-silhouette(main, face.silhouette, style) }
-  foot-blocks(foot, face, style)
 }
 
 // How to make `blocks` as tall as `height`: with taller panels, and then with empty space.
@@ -151,8 +151,7 @@
 
 // The picture stands beside the first blocks or the last, wherever it can be largest.
 // The most crowded card may have no place for it, and then this gives none.
-#let body-with-picture(face, style, room, area) = {
-  let (main, foot) = split-at-tracks(face)
+#let body-with-picture(main, foot, face, style, room, area) = {
   let aspect = aspect-of(face.image)
   let count = main.len()
   let below = if foot.len() > 0 { height-of(foot, style) + gap(style) } else { 0pt }
@@ -186,5 +185,4 @@
   stack-blocks(main.slice(0, best.start), style)
   picture-row(main.slice(best.start, best.end), face.image, best, style)
   stack-blocks(main.slice(best.end), style)
-  foot-blocks(foot, face, style)
 }

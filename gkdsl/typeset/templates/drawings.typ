@@ -186,7 +186,7 @@
 // The plan with more rows of ammunition, as far as `spare` goes: single shots before bursts.
 #let grown(plan, part, spare) = {
   for is-burst in (false, true) {
-    for rows in range(2, if is-burst { 4 } else { 9 }) {
+    for rows in range(2, calc.min(calc.max(..plan.all), if is-burst { 3 } else { 8 }) + 1) {
       for (n, track) in part.tracks.enumerate() {
         let more = calc.max(0pt, rows * plan.side - plan.heights.at(n))
         if plan.rows.at(n) == rows - 1 and rows <= plan.all.at(n) and (track.supply.each > 1) == is-burst and more <= spare {
@@ -201,7 +201,7 @@
 }
 
 #let track-line(track, rows, plan) = {
-  let (pen, side) = (plan.pen, plan.side)
+  let (pen, side) = plan
   let level(words, height) = block(height: height, align(horizon, words))
   let supply = if track.supply != none {
     let (count, marked, over) = supply-shown(track.supply, rows * plan.across)
@@ -223,13 +223,14 @@
 // With `is-drawn` off, it only takes up its room.
 #let lined-tracks(part, plan, style, is-drawn: true) = {
   set text(size: plan.pen.size)
-  let heading = par(leading: 0.4em, tracks-title(part, style) + h(0.7em) + text(fill: style.faint, user-text(part.note)))
+  let heading = close-set(tracks-title(part, style) + h(0.7em) + text(fill: style.faint, user-text(part.note)))
   block(sticky: true, below: line-gap(style) + 0.3mm, if is-drawn { heading } else { hide(heading) })
+  let (all, rows, heights, spare, ..columns) = (spare: 0pt) + plan
   for (n, track) in part.tracks.enumerate() {
     // A card never continues with one line alone.
     block(
-      above: line-gap(style) + if n == 0 { 0.3mm } else { 0mm }, height: plan.heights.at(n), breakable: false, sticky: n == part.tracks.len() - 2,
-      if is-drawn { track-line(track, plan.rows.at(n), plan) },
+      above: line-gap(style) + if n == 0 { 0.3mm } else { 0mm }, height: heights.at(n), breakable: false, sticky: n == part.tracks.len() - 2,
+      if is-drawn { track-line(track, rows.at(n), columns) },
     )
   }
 }

@@ -1,7 +1,7 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 // With a `sheet`, the sides are tiles of one page.
 #import "/style.typ": *
-#import "/card_body.typ": aspect-of, gap, body-with-picture, body-without-picture
+#import "/card_body.typ": aspect-of, gap, body-with-picture, foot-blocks, split-at-tracks, stack-blocks, with-silhouette
 #import "/ornaments.typ": border, faint-picture, heading-ground, small-picture
 #import "/piece.typ": piece
 #import "/tiles.typ": tiled
@@ -109,11 +109,12 @@
 }
 
 #let card(face, frame) = context {
+  let (blocks, silhouette, ..face) = face // each call hashes its arguments, and these are large
   let (width, height) = data.card.map(side => side * 1mm)
   let behind = face.image != "" and face.image_place == "behind"
   let backdrop = if behind { face.image } else if data.ink { "" } else { data.theme.background }
   let style = palette(face.color, data.ink, theme: data.theme, behind: behind) + (font-size: face.font_size * 1pt, width: width - 2 * edge, roominess: face.roominess, compact: face.compact)
-  let footer = block(width: style.width, text(size: min-font-size, fill: style.faint, par(leading: 0.4em, user-text(face.footer))))
+  let footer = block(width: style.width, text(size: min-font-size, fill: style.faint, close-set(user-text(face.footer))))
   // In the margin, a footer cannot be all that runs on to another card.
   let footer-height = if estimated-width(face.footer, min-font-size) < style.width { 1.5mm } else { measure(footer).height }
   let in-margin = footer-height < height / 5
@@ -132,9 +133,15 @@
     },
     {
       v(-strip-height - 1.4mm)
-      context if face.image == "" or behind { head() + body-without-picture(face, style) } else {
-        let body = if face.image_place == "body" { body-with-picture(face, style, height - foot - measure(head(), width: style.width).height, width.mm() * height.mm()) }
-        if body == none { head(picture: thumbnail(face.image)) + body-without-picture(face, style) } else { head() + body }
+      context {
+        let (main, tracks) = split-at-tracks(blocks, face)
+        let has-picture = face.image != "" and not behind
+        let body = if has-picture and face.image_place == "body" {
+          body-with-picture(main, tracks, face, style, height - foot - measure(head(), width: style.width).height, width.mm() * height.mm())
+        }
+        head(picture: if has-picture and body == none { thumbnail(face.image) })
+        if body != none { body } else if silhouette == none { stack-blocks(main, style) } else { with-silhouette(main, silhouette, style) }
+        foot-blocks(tracks, face.is_back, face.pages, style)
       }
       let end-marker = [#metadata(none) <face-end>]
       if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer + end-marker) } else { block(above: gap(style), footer + end-marker) }

@@ -138,6 +138,12 @@
   if letters.len() <= limit { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
 }
 
+// Small print. A `par` would have a location, and so be set anew for each card.
+#let close-set(words) = {
+  set par(leading: 0.4em)
+  words
+}
+
 #let label-text(words, style) = text(size: small(style.font-size), weight: 600, fill: style.dark, user-text(words))
 
 // The two sides of a playtest.
