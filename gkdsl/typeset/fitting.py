@@ -30,10 +30,11 @@ _ROOMINESS_STEP, _MAX_ROOMINESS = 0.13, 3
 _MM_PER_POINT = 25.4 / 72
 # A fit whose estimate is over this share of the room is tried last. The estimates for a side
 # that is mostly tracks are the closest.
-_LIKELY, _LIKELY_WITH_TRACKS = 1.15, 0.985
+_LIKELY, _LIKELY_WITH_TRACKS = 1.15, 1.005
 # In ems: a silhouette's least and greatest height in a band of its own, and its least width.
 _BAND, _TALLEST, _NARROWEST = 4.6, 10, 7
 _LOWEST = 2.8  # if it cannot go beside the table
+_LETTER, _BOLD, _LABEL = 0.4, 0.46, 0.46  # the usual width of a letter
 _VIEW_BOX = re.compile(r'viewBox="\S+ \S+ (\S+) (\S+)"')
 
 
@@ -94,7 +95,7 @@ def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list
     width = (layout.card[0] - 6) / em
     room = (layout.card[1] - 9 - 2.5 * heading_size(layout) * _MM_PER_POINT) / em
     has_tracks = any(isinstance(block, Tracks) and block.lined for block in side.blocks)
-    used, limit = _height(side.blocks, width), _LIKELY_WITH_TRACKS if has_tracks else _LIKELY
+    used, limit = _height(side.blocks, width, em), _LIKELY_WITH_TRACKS if has_tracks else _LIKELY
     if used > limit * room:
         return []
     picture, taller = None, 0.0
@@ -129,16 +130,16 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
         blocks, tall = main[start:end], min(tall, wide / aspect)
         wide = wide if arcs else tall * aspect
         words = [one for one in blocks if not (arcs and isinstance(one, Arcs))]
-        after = max(_height(words, width - wide - 1), 0.5 + tall + arcs)
+        after = max(_height(words, width - wide - 2.5 / em, em), 0.5 + tall + arcs)
         size = round(wide * em, 1), round(tall * em, 1)
         found = Silhouette(side.silhouette, start, end, *size, bool(arcs))
-        return found, after - _height(blocks, width)
+        return found, after - _height(blocks, width, em)
 
     def words_in(blocks: Iterable[Block]) -> int:
         return len(list(takewhile(lambda one: isinstance(one, Prose | Arcs), blocks)))
 
     start = len(main) - words_in(reversed(main))
-    band = spare + _height(main[start:], width) - 0.7 - min(_ammunition(side.blocks), 2.4)
+    band = spare + _height(main[start:], width, em) - 0.7 - min(_ammunition(side.blocks), 2.4)
     tables = [(n, one) for n, one in enumerate(main) if isinstance(one, Grid)]
     wide = min(width - _least_width(tables[0][1]) - 1, 0.3 * width) if tables else 0
     if band >= (_BAND if wide >= _NARROWEST else _LOWEST):
@@ -148,40 +149,68 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
     start = tables[0][0]
     end = start + 1 + words_in(main[start + 1 :])
     diagrams = sum(len(one.arcs) for one in main[start:end] if isinstance(one, Arcs))
-    tall = _height(main[start:end], width) - 0.5
-    # The arcs go on whichever side leaves the band shorter.
+    tall = _height(main[start:end], width, em) - 0.5
+    # The arcs go under it, and so make it smaller, only if that saves a line or the card needs it.
     sides = 0, 2.4 * ceil(diagrams * 4.35 / wide)
-    ways = (placed(start, end, wide, max(4.2, tall - arcs), arcs) for arcs in sides)
-    return min(ways, key=lambda way: round(way[1], 1))
+    beside, under = (placed(start, end, wide, max(4.2, tall - arcs), arcs) for arcs in sides)
+    return under if beside[1] - under[1] > (1.3 if beside[1] + 1.2 <= spare else 0.05) else beside
+
+
+def _figures_width(table: Grid) -> float:
+    """Of all the columns that are not words, in ems."""
+    return sum(
+        0.6 + max(1.35, 0.5 * len(heading.label), *(0.57 * len(cell) for cell in cells))
+        for heading, *cells in zip(table.headings, *table.rows, strict=True)
+        if not heading.wide
+    )
 
 
 def _least_width(table: Grid) -> float:
     """In ems, with no smaller type."""
-    width = 0.0
-    for heading, *cells in zip(table.headings, *table.rows, strict=True):
-        figures = max(1.35, 0.5 * len(heading.label), *(0.57 * len(cell) for cell in cells))
-        width += 6.5 if heading.wide else figures + 0.6
-    return width
+    return _figures_width(table) + 6.5 * sum(heading.wide for heading in table.headings)
 
 
-def _height(blocks: Sequence[Block], width: float) -> float:
+def _wrapped_lines(table: Grid, width: float) -> int:
+    """How many lines the rows gain where their words wrap."""
+    columns = zip(table.headings, *table.rows, strict=True)
+    words = [(heading, cells) for heading, *cells in columns if heading.wide]
+    shares = [
+        6 + min(45, max(15 if one.strong else 10, *map(len, cells), 0)) for one, cells in words
+    ]
+    room = max(width - _figures_width(table), 6.5 * len(words))
+    lines = (
+        [
+            (_BOLD if one.strong else _LETTER) * len(cell) // (room * share / sum(shares) - 0.6)
+            for cell in cells
+        ]
+        for (one, cells), share in zip(words, shares, strict=True)
+    )
+    return int(sum(map(max, zip(*lines, strict=True))))
+
+
+def _height(blocks: Sequence[Block], width: float, em: float) -> float:
+    small = max(0.8, _MIN_CROWDED_SIZE * _MM_PER_POINT / em)
     height, before = 0.0, None
     for block in blocks:
-        own = estimate_height(block, width)
-        if isinstance(block, Arcs) and isinstance(before, Prose):
-            height += max(0, own - estimate_height(before, width))
+        own = estimate_height(block, width, small)
+        diagrams = len(block.arcs) * (2 + 2.9 * small) if isinstance(block, Arcs) else width
+        if isinstance(before, Prose) and diagrams < width / 2:
+            beside = estimate_height(before, width - diagrams - 0.8)
+            height += max(own, beside) - estimate_height(before, width)
         else:
             height += 0.5 + own
         before = block
     return height
 
 
-def _boxes_width(part: Track | Run) -> float:
-    return 0.34 * len(part.label) + 0.5 + 1.17 * part.boxes
+def _boxes_width(part: Track | Run, small: float) -> float:
+    figures = [len(value) for gauge in part.gauges for value in gauge.values[: part.boxes]]
+    box = max(1.14, small * (0.35 + 0.49 * max(figures))) if figures else 1.19
+    return small * (_LABEL * len(part.label) + 0.4) + box * part.boxes
 
 
-def estimate_height(block: Block, card_width: float) -> float:
-    """The height of a block. All lengths are in ems."""
+def estimate_height(block: Block, card_width: float, small: float = 0.8) -> float:
+    """The height of a block. All lengths are in ems, and `small` is the size of small print."""
 
     def lines(*widths: float) -> int:
         return ceil(sum(widths) / card_width)
@@ -191,35 +220,43 @@ def estimate_height(block: Block, card_width: float) -> float:
 
     match block:
         case Panels():
-            return 4 * lines(*(3.3 * len(panel.stats) for panel in block.panels))
+            return 3.75 * lines(*(3.3 * len(panel.stats) for panel in block.panels))
         case Facts():
             return 1.25 * lines(*map(width, block.facts)) - 0.55
         case Prose():
             return 1.2 * sum(lines(width(one)) for one in block.paragraphs) - 0.5
         case Grid():
-            is_stacked = card_width < 2.6 * len(block.headings)
-            return 1.1 + (2.5 if is_stacked else 1.28) * len(block.rows)
+            if card_width < 2.6 * len(block.headings):  # each row's words go above its figures
+                return 1.1 + 2.5 * len(block.rows)
+            return (
+                0.45
+                + 0.8 * small
+                + 1.28 * len(block.rows)
+                + 1.17 * _wrapped_lines(block, card_width)
+            )
         case Tracks(roll=True):
             return 1.6 * ceil(len(block.tracks) / max(1, min(3, card_width // 15)))
         case Tracks(lined=True):
-            return 0.7 + 1.37 * len(block.tracks)
+            return small - 0.1 + 1.39 * len(block.tracks)
         case Tracks():
-            return _run_on_height(block.tracks, card_width) + (0.9 if block.note else 0)
+            return _run_on_height(block.tracks, card_width, small) + (0.9 if block.note else 0)
         case Arcs():
             return 2
     return 0.7
 
 
-def _run_on_height(tracks: Sequence[Track], width: float) -> float:
-    ladders = [3 + 1.15 * (one.lead + one.boxes) for one in tracks if len(one.gauges) > 1]
-    below = 2.6 * sum(ceil(ladder / width) for ladder in ladders)
-    is_beside = bool(ladders) and width - ladders[0] > 15.2
+def _run_on_height(tracks: Sequence[Track], width: float, small: float) -> float:
+    step = max(1.14, 1.33 * small)
+    ladders = [3.9 * small + step * (one.lead + one.boxes) for one in tracks if len(one.gauges) > 1]
+    below = 3.2 * small * sum(ceil(ladder / width) for ladder in ladders)
+    is_beside = bool(ladders) and width - ladders[0] > 19 * small
     room = width - ladders[0] - 0.8 if is_beside else width
     lines, filled = 1, 0.0
     for track in (one for one in tracks if len(one.gauges) <= 1):
-        own = _boxes_width(track) + sum(map(_boxes_width, track.runs)) + 26 * bool(track.supply)
+        own = _boxes_width(track, small) + sum(_boxes_width(run, small) for run in track.runs)
+        own += 26 * bool(track.supply)
         if filled and filled + own > room:
             lines, filled = lines + 1, 0
-        lines, filled = lines + int(own // room), filled + own % room + 0.4
+        lines, filled = lines + int(own // room), filled + own % room + 0.8 * small
     height = 1.37 * lines - 0.23
     return max(below, height) if is_beside else below + 0.3 * len(ladders) + height

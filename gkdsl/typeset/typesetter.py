@@ -91,9 +91,9 @@ def as_json(part: Any, without: Container[str] = ()) -> Any:
     if not isinstance(part, (list, tuple)):
         return part
     inner = [as_json(one, without) if isinstance(one, (list, tuple)) else one for one in part]
-    if not hasattr(part, "_fields"):
+    if (names := getattr(part, "_fields", None)) is None:
         return inner
-    fields = zip((*part._fields, "type"), (*inner, type(part).__name__), strict=True)
+    fields = zip((*names, "type"), (*inner, type(part).__name__), strict=True)
     return {name: value for name, value in fields if name not in without}
 
 
