@@ -1,4 +1,4 @@
-"""Blood, Sweat, and Tears: platoons whose units act as their playing cards are drawn."""
+"""Blood, Sweat, and Tears: companies whose units act as their playing cards are drawn."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -13,11 +13,13 @@ class BloodSweatTears(Game):
     id = "blood_sweat_tears"
     title = "Blood, Sweat, and Tears"
     credit = "Unofficial fan material for Blood, Sweat, and Tears."
-    sections = ("Fire", "Movement and command", "Support weapons")
-    army_kinds = ("platoon",)
+    sections = ("The turn", "Fire", "Movement and command", "Support weapons", "Vehicles")
+    army_kinds = ("company", "platoon")
     kinds: ClassVar[Mapping[str, str]] = {
+        "company": ".units.build_company",
         "platoon": ".units.build_platoon",
         "section": ".units.build_section",
+        "vehicle": ".units.build_vehicle",
         "base": ".units.build_base",
         "weapon": ".units.build_weapon",
         "nation": "gkdsl.games.units.build_nation",
@@ -25,7 +27,7 @@ class BloodSweatTears(Game):
 
     @cached_property
     def armies(self) -> Armies:
-        from gkdsl.games.blood_sweat_tears.cards import BloodSweatTearsArmies
+        from gkdsl.games.blood_sweat_tears.armies import BloodSweatTearsArmies
 
         return BloodSweatTearsArmies(self.army_kinds)
 
@@ -41,7 +43,7 @@ class BloodSweatTears(Game):
         return cards(unit, scope)
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
-        from gkdsl.games.blood_sweat_tears.cards import activation_deck, markers
+        from gkdsl.games.blood_sweat_tears.armies import activation_deck, markers
 
         return [*activation_deck(units), *markers()]
 

@@ -1,15 +1,31 @@
-"""What is printed: cards, rosters, the activation deck, markers and a book's tables."""
+"""The cards of leaders, sections and vehicles, and a book's tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from typing import NamedTuple
 
-from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
-from gkdsl.games.blood_sweat_tears.odds import Resilience, resilience, short_range
-from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
+from gkdsl.games.blood_sweat_tears import fire
+from gkdsl.games.blood_sweat_tears.deck import Deal, PlayingCard, card_name
+from gkdsl.games.blood_sweat_tears.fire import Resilience, marker_count, resilience, short_range
+from gkdsl.games.blood_sweat_tears.units import (
+    Armor,
+    Base,
+    Company,
+    CompanyPlatoon,
+    Fire,
+    Member,
+    MovingFire,
+    Platoon,
+    Section,
+    Vehicle,
+    Weapon,
+    distance,
+    is_hmg,
+    weapon_of,
+)
 from gkdsl.games.cards import National, Row, grid, name_cell, national_card, written
-from gkdsl.games.interface import Armies, Scope
-from gkdsl.model.armies import Branch
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
+    ASSUMED,
     BLANK,
     Block,
     Card,
@@ -17,60 +33,172 @@ from gkdsl.model.card import (
     Heading,
     Panel,
     Panels,
-    Piece,
     Prose,
-    Scale,
-    Sheet,
     Stat,
     Track,
     Tracks,
     or_blank,
 )
-from gkdsl.model.language import N_, _, joined, named, ngettext, pgettext
+from gkdsl.model.language import N_, _, joined, named, pgettext
+from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import titled
 
 _FIRE = N_("Fire is markers at short range / range in cm / markers at long range.")
-_POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)
-_BLACK, _RED = "#1c1c1c", "#b3202a"
-# How many of each to print is our choice.
-_MARKERS = (
-    (N_("Fire"), 36, "#c4552b", "burst"),
-    (N_("Pin"), 12, "#e0b040", "down"),
-    (N_("Suppress"), 12, "#3b5772", "pace:0"),
-    (N_("Kill"), 12, "#2b2b2b", "sight"),
-)
+_PROTECTION = {
+    "armored": N_("Armored vehicle"),
+    "partly_armored": N_("Partly armored vehicle"),
+    "unarmored": N_("Unarmored vehicle"),
+}
 
 
-def cards(unit: Unit, scope: Scope) -> list[Card]:
-    if isinstance(unit, Section):
-        # Its platoon prints it, once for each playing card.
-        printed_already = unit.id in scope.once(Deal).in_a_platoon
-        return [] if printed_already else [_section_card(unit, unit.playing_card, scope)]
-    if not isinstance(unit, Platoon):
-        return []
-    leader = _leader_card(unit, scope)
-    found = [leader]
-    for number, member in enumerate(unit.sections, 1):
-        if member.id:
-            section = scope.unit(("section", member.id), Section)
-            card = _section_card(section, member.playing_card, scope)
-            id_, label = (
-                f"{unit.id}-{member.id}",
-                _("{name}, unit {number}", name=named(unit.name), number=number),
-            )
-            found.append(card._replace(id=id_, color=leader.color, label=label))
+class Group(NamedTuple):
+    """A leader or a commander, and the units that answer directly to him."""
+
+    key: Key | None
+    name: str
+    leader: str | None
+    leader_cards: Sequence[PlayingCard]
+    members: Sequence[tuple[Key | None, Member]]
+
+    @property
+    def is_company(self) -> bool:
+        return self.key is not None and self.key[0] == "company"
+
+    @property
+    def role(self) -> str:
+        return _("Company commander") if self.is_company else _("Platoon leader")
+
+    def label(self, number: int) -> str:
+        return _("{name}, unit {number}", name=self.name, number=number)
+
+
+def groups(army: Platoon | Company) -> list[Group]:
+    """A company's are its own, and then one for each platoon."""
+    if isinstance(army, Platoon):
+        return [_platoon_group(army, named(army.name))]
+    members = _keyed(army.support, army.vehicles)
+    found = [
+        Group(army.record.key, named(army.name), army.commander, army.commander_cards, members)
+    ]
+    for number, platoon in enumerate(army.platoons, 1):
+        found.append(_platoon_group(platoon, f"{named(or_blank(platoon.name))} {number}"))
     return found
 
 
-def _special_rules(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
-    """The rule of each base that takes fire differently from the usual."""
-    each = {id_: resilience(id_, scope) for id_ in bases if id_}
-    return [
-        Stat(named(scope.record(("base", id_)).name), takes_fire.rule)
-        for id_, takes_fire in each.items()
-        if takes_fire != Resilience()
-    ]
+def _platoon_group(platoon: Platoon | CompanyPlatoon, name: str) -> Group:
+    key, members = (
+        ("platoon", platoon.id) if platoon.id else None,
+        _keyed(platoon.sections, platoon.vehicles),
+    )
+    return Group(key, name, platoon.leader, platoon.leader_cards, members)
+
+
+def _keyed(
+    sections: Sequence[Member], vehicles: Sequence[Member]
+) -> list[tuple[Key | None, Member]]:
+    kinds = (("section", sections), ("vehicle", vehicles))
+    return [((kind, one.id) if one.id else None, one) for kind, some in kinds for one in some]
+
+
+def cards(unit: Unit, scope: Scope) -> list[Card]:
+    if not isinstance(unit, Section | Vehicle | Platoon | Company):
+        return []
+    # Its platoon or its company prints it, once for each playing card.
+    is_library_platoon = isinstance(unit, Platoon) and not scope.is_own(unit.record.key)
+    if unit.record.key in scope.once(Deal).fielded and not is_library_platoon:
+        return []
+    if isinstance(unit, Platoon | Company):
+        return army_cards(unit, scope)
+    return [_unit_card(unit, unit.playing_card, scope)]
+
+
+def army_cards(army: Platoon | Company, scope: Scope) -> list[Card]:
+    found: list[Card] = []
+    for place, group in enumerate(groups(army)):
+        if not group.key:
+            continue
+        id_ = f"{army.id}-{place}" if place else army.id
+        leader = _leader_card(scope.unit(group.key, National), group, scope)
+        color = found[0].color if found else leader.color
+        found.append(leader._replace(id=id_, color=color))
+        for number, (key, member) in enumerate(group.members, 1):
+            if key:
+                card = _unit_card(scope.unit(key, National), member.playing_card, scope)
+                found.append(
+                    card._replace(id=f"{id_}-{member.id}", color=color, label=group.label(number))
+                )
+    return found
+
+
+def _unit_card(unit: National, identifier: PlayingCard | None, scope: Scope) -> Card:
+    if isinstance(unit, Section):
+        return _section_card(unit, identifier, scope)
+    return _vehicle_card(scope.unit(unit.record.key, Vehicle), identifier, scope)
+
+
+def _bases(ids: Iterable[str | None], scope: Scope) -> list[Base]:
+    return [scope.unit(("base", id_), Base) for id_ in dict.fromkeys(ids) if id_]
+
+
+def _special_rules(bases: Sequence[Base], scope: Scope) -> list[Stat]:
+    return list(dict.fromkeys(rule for base in bases for rule in _base_rules(base, scope)))
+
+
+def _base_rules(base: Base, scope: Scope) -> Iterator[Stat]:
+    name, weapon = named(base.name), weapon_of(base, scope)
+    if (takes_fire := resilience(base.id, scope)) != Resilience():
+        yield Stat(name, takes_fire.rule)
+    if fire.is_crew(base, scope):
+        words = _(
+            "cannot charge, and cannot fire and move. It may fire as Rifles: {fire}.",
+            fire=_figures(fire.as_rifles(scope)),
+        )
+        yield Stat(name, words)
+    if base.extra_base:
+        yield Stat(
+            name, _("shares the HMG's markers, takes its Kills, and fires only at chargers.")
+        )
+    if weapon and weapon.crewed:
+        yield Stat(named(weapon.name), _crewed_rule(weapon, scope))
+
+
+def _crewed_rule(weapon: Weapon, scope: Scope) -> str:
+    if weapon.crewed == "mortar":
+        table = scope.rules.table("mortar")
+        least, most, under, near = (
+            table.cell("value", rule=rule)
+            for rule in ("least_range", "most_range", "under", "near")
+        )
+        return _(
+            "{least}–{most} cm. {under} markers under the template, and {near} beside it. Moving "
+            "makes it Unloaded.",
+            least=least,
+            most=most,
+            under=under,
+            near=near,
+        )
+    if is_hmg(weapon):
+        return (
+            _(
+                "arc {arc}°. It pivots freely. Moving makes it Unloaded, and it takes an "
+                "activation to set up.",
+                arc=distance("hmg_arc", scope),
+            )
+            + " "
+            + _hmg_fire(weapon, scope)
+        )
+    return _("can be Unloaded.")
+
+
+def _hmg_fire(weapon: Weapon | None, scope: Scope) -> str:
+    words = _(
+        "Sustained fire: {markers} markers on each base that crosses the arc.",
+        markers=marker_count("sustained", scope),
+    )
+    if usual := fire.assumed_markers(weapon, scope):
+        words += " " + _("Ordinary fire: {markers} markers (assumed).", markers=usual)
+    return words
 
 
 def _words(card: PlayingCard | None) -> str:
@@ -91,25 +219,42 @@ def _card(
     return card._replace(badge=Stat(label, identifier.rank), emblem=identifier.suit)
 
 
-def _fire(weapon: Weapon | None, mode: str) -> str:
-    fire: Fire | None = getattr(weapon, mode, None)
-    if fire is None and weapon and mode not in weapon.unknown:
-        return _("Template") if weapon.template and mode == "stationary" else "–"
-    return "/".join(map(or_blank, (fire.short, fire.cm, fire.long) if fire else (None,) * 3))
+def _figures(given: Fire | None) -> str:
+    return "/".join(map(or_blank, (given.short, given.cm, given.long) if given else (None,) * 3))
 
 
-def _headings() -> list[Heading]:
+def _stationary(weapon: Weapon | None) -> str:
+    if weapon and not weapon.stationary and "stationary" not in weapon.unknown:
+        return _("Template") if weapon.template else "–"
+    return _figures(weapon.stationary if weapon else None)
+
+
+def _moving(moving: MovingFire) -> str:
+    markers = or_blank(moving.markers) + ASSUMED * moving.assumed
+    return _("{markers} within {cm} cm", markers=markers, cm=moving.cm)
+
+
+def _bases_table(lines: Iterable[tuple[int, str | None]], scope: Scope) -> Grid:
     figures = (Heading(label, strong=True) for label in (_("Stationary"), _("Moving"), _("Close")))
     base, weapon = Heading(_("Base"), wide=True, strong=True), Heading(_("Weapon"), wide=True)
-    return [Heading("#"), base, weapon, *figures]
+    rows = [_base_row(count, id_, scope) for count, id_ in lines]
+    is_assumed = any(ASSUMED in row[-2] for row in rows)
+    notes = [_("{assumed} assumed", assumed=ASSUMED)] if is_assumed else []
+    return Grid([Heading("#"), base, weapon, *figures], rows, notes=notes)
 
 
 def _base_row(count: int, id_: str | None, scope: Scope) -> list[str]:
     base = scope.unit(("base", id_), Base) if id_ else None
-    weapon = scope.unit(("weapon", base.weapon), Weapon) if base and base.weapon else None
+    weapon = weapon_of(base, scope) if base else None
     names = (named(part.name) if part else BLANK for part in (base, weapon))
-    fire = (_fire(weapon, mode) for mode in ("stationary", "moving"))
-    return [str(count), *names, *fire, or_blank(base.close_combat if base else None)]
+    if base and (moving := fire.moving_fire(base, scope)):
+        on_the_move = _moving(moving)
+    elif base and not fire.firing_move(base, scope):
+        on_the_move = "–"
+    else:
+        on_the_move = _("Template") if weapon else BLANK
+    close = or_blank(base.close_combat if base else None)
+    return [str(count), *names, _stationary(weapon), on_the_move, close]
 
 
 def _back(scope: Scope) -> list[Block]:
@@ -132,10 +277,12 @@ def _back(scope: Scope) -> list[Block]:
 def _section_card(section: Section, identifier: PlayingCard | None, scope: Scope) -> Card:
     bases, close_combat = or_blank(section.total_bases), or_blank(section.close_combat)
     strength = [Stat(_("Bases"), bases), Stat(_("Close combat"), close_combat)]
-    moves = scope.rules.table("movement")
+    own = _bases((line.id for line in section.bases), scope)
+    firing = sorted({cm for base in own if (cm := fire.firing_move(base, scope))}, reverse=True)
+    never = BLANK if section.total_bases is None else _("Never")
     paces = [
-        Stat(name, str(moves.cell("cm", rule=rule)))
-        for name, rule in ((_("Move"), "move"), (_("Fire and move"), "fire_and_move"))
+        Stat(_("Move"), str(scope.rules.table("movement").cell("cm", rule="move"))),
+        Stat(_("Fire and move"), "/".join(map(str, firing)) or never),
     ]
     command = scope.rules.table("command_types").where(type=section.command_type)
     rules = [
@@ -143,7 +290,7 @@ def _section_card(section: Section, identifier: PlayingCard | None, scope: Scope
         for row in command
         for label, key in ((_("Rifles"), "rifles"), (_("MG"), "machine_gun"))
     ]
-    rules += _special_rules((line.id for line in section.bases), scope)
+    rules += _special_rules(own, scope)
     kills = [
         Track(named(or_blank(line.name)), resilience(line.id, scope).kills)
         for line in section.bases
@@ -156,77 +303,109 @@ def _section_card(section: Section, identifier: PlayingCard | None, scope: Scope
     )
     blocks: list[Block] = [
         Panels([type_, Panel(_("Strength"), strength), Panel(_("Movement in cm"), paces)]),
-        Grid(_headings(), [_base_row(line.count, line.id, scope) for line in section.bases]),
+        _bases_table(((line.count, line.id) for line in section.bases), scope),
         *([Prose(rules)] if rules else []),
         Tracks(_("Kills"), kills),
     ]
     return _card(section, _("Section"), blocks, identifier, scope)
 
 
-def _units(platoon: Platoon) -> Grid:
-    rows = [["", _("Platoon leader"), joined(map(_words, platoon.leader_cards)) or BLANK]]
+def _vehicle_card(vehicle: Vehicle, identifier: PlayingCard | None, scope: Scope) -> Card:
+    armor = vehicle.armor or Armor(None, None, None)
+    faces = (
+        Stat(_("Front"), or_blank(armor.front)),
+        Stat(pgettext("armor", "Flank"), or_blank(armor.flank)),
+        Stat(pgettext("armor", "Side"), or_blank(armor.side)),
+    )
+    has_armor = vehicle.armor or vehicle.protection != "unarmored"
+    panels = [Panel(_("Armor"), faces, True)] if has_armor else []
+    panels.append(Panel(_("Movement in cm"), [Stat(_("Move"), or_blank(vehicle.move))]))
+    blocks: list[Block] = [Panels(panels)]
+    guns, rules = fire.guns(vehicle, scope), []
+    rows = [
+        [
+            _(gun.name),
+            named(gun.weapon.name) if gun.weapon else BLANK,
+            "360°" if gun.id == "pintle_mg" else _("Front"),
+            _stationary(gun.weapon),
+        ]
+        for gun in guns
+    ]
+    if rows:
+        names = Heading(_("Gun"), wide=True, strong=True), Heading(_("Weapon"), wide=True)
+        blocks.append(Grid([*names, Heading(_("Arc")), Heading(_("Fire"), strong=True)], rows))
+    if vehicle.hull_mg or vehicle.pintle_mg:
+        rules.append(
+            Stat(_("MG"), _("needs no setting up.") + " " + _hmg_fire(guns[-1].weapon, scope))
+        )
+    if vehicle.pintle_mg:
+        rules.append(Stat(_("Pintle MG"), _("fires only when Unbuttoned, which exposes the crew.")))
+    if has_armor:
+        rules.append(
+            Stat(
+                _("Armor"),
+                _(
+                    "Front is 45° either side of the heading, and Side is behind the hull's front "
+                    "edge. Flank is between them."
+                ),
+            )
+        )
+    role = _(_PROTECTION[vehicle.protection]) if vehicle.protection else _("Vehicle")
+    card = _card(vehicle, role, [*blocks, *([Prose(rules)] if rules else [])], identifier, scope)
+    # The usual back is about fire on bases.
+    return card._replace(
+        back=[Prose([Stat("", _("The rules of movement, gunnery and penetration are lost."))])]
+    )
+
+
+def units_table(group: Group) -> Grid:
+    rows = [["", group.role, joined(map(_words, group.leader_cards)) or BLANK]]
     rows += [
         [str(number), named(or_blank(member.name)), _words(member.playing_card)]
-        for number, member in enumerate(platoon.sections, 1)
+        for number, (_key, member) in enumerate(group.members, 1)
     ]
-    return Grid(
-        (
-            Heading("#"),
-            Heading(_("Unit"), wide=True, strong=True),
-            Heading(_("Acts on"), wide=True),
-        ),
-        rows,
+    unit = Heading(_("Unit"), wide=True, strong=True)
+    return Grid((Heading("#"), unit, Heading(_("Acts on"), wide=True)), rows)
+
+
+def _leader_card(army: National, group: Group, scope: Scope) -> Card:
+    lead = _(
+        "on either card, once a turn: his unactivated bases chained within {cm} cm take one "
+        "shared action. On his first card he may act instead.",
+        cm=distance("command", scope),
     )
-
-
-def _leader_card(platoon: Platoon, scope: Scope) -> Card:
-    rules = _special_rules([platoon.leader], scope)
+    rules = [Stat(_("Lead"), lead)]
+    if group.is_company:
+        words = _(
+            "also activates platoon leaders and any base of the company. If he is removed, each "
+            "subordinate base takes {far} markers, or {near} if in his command.",
+            far=marker_count("commander_lost", scope),
+            near=marker_count("commander_lost_near", scope),
+        )
+        rules.append(Stat(group.role, words))
+    special = _special_rules(_bases([group.leader], scope), scope)
     blocks: list[Block] = [
-        Grid(_headings(), [_base_row(1, platoon.leader, scope)]),
-        _units(platoon),
-        *([Prose(rules)] if rules else []),
-        Tracks(_("Kills"), [Track(_("Leader"), resilience(platoon.leader, scope).kills)]),
+        _bases_table([(1, group.leader)], scope),
+        units_table(group),
+        *([Prose(special)] if special else []),
+        Tracks(_("Kills"), [Track(_("Leader"), resilience(group.leader, scope).kills)]),
     ]
-    card = _card(
-        platoon, _("Platoon leader"), blocks, next(iter(platoon.leader_cards), None), scope
+    card = _card(army, group.role, blocks, next(iter(group.leader_cards), None), scope)
+    return card._replace(
+        label=_("{name}, leader", name=group.name), back=[Prose(rules), *card.back]
     )
-    return card._replace(label=_("{name}, leader", name=named(platoon.name)))
-
-
-def _sections(id_: str | None, cards: list[PlayingCard | None], scope: Scope) -> Branch:
-    if id_ is None:
-        return Branch(None, BLANK, len(cards), "", _acts_on(cards))
-    section = scope.unit(("section", id_), Section)
-    remarks = [_("command type {letter}", letter=or_blank(section.command_type)), _acts_on(cards)]
-    bases = tuple(
-        Branch(("base", line.id) if line.id else None, named(or_blank(line.name)), line.count, "")
-        for line in section.bases
-    )
-    words = "; ".join(filter(None, remarks))
-    return Branch(section.record.key, named(section.name), len(cards), "", words, bases)
-
-
-def _acts_on(cards: Iterable[PlayingCard | None]) -> str:
-    return joined(card_name(card) for card in cards if card)
 
 
 def parts_table(units: Sequence[Unit], scope: Scope) -> Grid:
     notes = [_(_FIRE)] if isinstance(units[0], Weapon) else []
+    if any(isinstance(u, Weapon) and u.moving_fire and u.moving_fire.assumed for u in units):
+        notes.append(_("{assumed} assumed", assumed=ASSUMED))
     return grid([name_cell(unit) | _row(unit, scope) for unit in units], notes)
 
 
 def _row(unit: Unit, scope: Scope) -> Row:
     if isinstance(unit, Weapon):
-        return {
-            Heading(_("Stationary"), strong=True): _fire_cell(unit, "stationary"),
-            Heading(_("Moving"), strong=True): _fire_cell(unit, "moving"),
-            Heading(_("Close combat"), strong=True): written(
-                unit, "close_combat", or_blank(unit.close_combat)
-            ),
-            Heading(_("Template"), wide=True): written(
-                unit, "template", _(or_blank(unit.template))
-            ),
-        }
+        return _weapon_row(unit)
     if isinstance(unit, Base):
         weapon = named(scope.record(("weapon", unit.weapon)).name) if unit.weapon else BLANK
         return {
@@ -249,61 +428,13 @@ def _row(unit: Unit, scope: Scope) -> Row:
     return {}
 
 
-def _fire_cell(weapon: Weapon, mode: str) -> str:
-    return written(weapon, mode, _fire(weapon, mode) if getattr(weapon, mode) else BLANK)
-
-
-def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, str]]:
-    for unit in units:
-        if isinstance(unit, Platoon):
-            yield from ((card, _("Platoon leader"), named(unit.name)) for card in unit.leader_cards)
-            for number, member in enumerate(unit.sections, 1):
-                yield (
-                    member.playing_card,
-                    named(or_blank(member.name)),
-                    _("{name}, unit {number}", name=named(unit.name), number=number),
-                )
-        elif isinstance(unit, Section):
-            yield unit.playing_card, named(unit.name), ""
-
-
-def activation_deck(units: Sequence[Unit]) -> list[Piece]:
-    deck = []
-    for card, title, text in _holders(units):
-        if card:
-            id_ = f"deck-{card.deck}-{card.suit}-{card.rank.lower()}"
-            pack = " " + _("(pack {deck})", deck=card.deck) if card.deck > 1 else ""
-            color = _BLACK if card.suit in SUITS["axis"] else _RED
-            deck.append(Piece(id_, title, text + pack, color, _POKER, card.suit, card.rank))
-    return [*deck, Piece("deck-joker", _("Joker"), "", "#6b5320", _POKER, "star")]
-
-
-def markers() -> list[Piece]:
-    return [
-        Piece(f"marker-{name.lower()}-{copy + 1}", _(name), "", color, _COUNTER, emblem)
-        for name, count, color, emblem in _MARKERS
-        for copy in range(count)
-    ]
-
-
-class BloodSweatTearsArmies(Armies):
-    def roster_and_cards(
-        self, unit: Unit, scope: Scope, scale: Scale
-    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
-        if not isinstance(unit, Platoon):
-            return None
-        own = national_card(unit, _("Roster"), [_units(unit)], (), scope)
-        summary = national_card(unit, _("Summary"), (), (), scope).subtitle
-        roster = Sheet(own.title, own.subtitle, own.color, own.blocks, summary_subtitle=summary)
-        return roster, [(unit, card) for card in cards(unit, scope)]
-
-    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
-        if not isinstance(unit, Platoon):
-            return None
-        key = ("base", unit.leader) if unit.leader else None
-        name = named(scope.record(key).name) if key else BLANK
-        branches = [Branch(key, name, 1, "", _acts_on(unit.leader_cards))]
-        for id_, alike in groupby(unit.sections, key=lambda member: member.id):
-            branches.append(_sections(id_, [member.playing_card for member in alike], scope))
-        bases = ngettext("{n} base", "{n} bases", unit.total_bases) if unit.total_bases else ""
-        return Branch(unit.record.key, named(unit.name), 1, "", bases, tuple(branches))
+def _weapon_row(weapon: Weapon) -> Row:
+    stationary = _figures(weapon.stationary) if weapon.stationary else BLANK
+    moving = _moving(weapon.moving_fire) if weapon.moving_fire else ""
+    close, template = or_blank(weapon.close_combat), _(or_blank(weapon.template))
+    return {
+        Heading(_("Stationary"), strong=True): written(weapon, "stationary", stationary),
+        Heading(_("Moving"), strong=True): moving,
+        Heading(_("Close combat"), strong=True): written(weapon, "close_combat", close),
+        Heading(_("Template"), wide=True): written(weapon, "template", template),
+    }

@@ -1,59 +1,72 @@
-"""The rules of fire, and the chances of Pin, Suppress and Kill."""
+"""The chances of Pin, Suppress and Kill: from one base, from pooled fire, or in a charge."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
-from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
+from gkdsl.games.blood_sweat_tears import fire
+from gkdsl.games.blood_sweat_tears.fire import CLOSE_COMBAT, Firer, Hits, Resilience, Volley
+from gkdsl.games.blood_sweat_tears.units import (
+    Base,
+    Company,
+    Platoon,
+    Section,
+    Vehicle,
+    is_hmg,
+)
 from gkdsl.games.interface import Combat, Scope
 from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.language import ngettext
+from gkdsl.model.numbers import known_sum
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, listed
 
 _OPTIONS = (
-    OddsOption("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
+    OddsOption("markers", "the fire markers placed, in place of the weapon's", most=30),
     OddsOption("cover", "the target is in cover"),
+    OddsOption("pool", "the attacker's bases touch, and pool their fire", title="Pooled fire"),
+    OddsOption("charge", "the attacker charges: both sides' results of the close combat"),
+    OddsOption(
+        "chain",
+        "how many target bases share pooled fire or a charge",
+        least=1,
+        most=12,
+        default="all",
+        title="Bases in the chain",
+    ),
+    OddsOption(
+        "carried",
+        "the markers that the chargers carry in, dealt from the front",
+        most=30,
+        title="Markers carried in",
+    ),
+    OddsOption("pins", "the Pins that each target base already has", most=8),
+    OddsOption("suppresses", "the Suppresses that each target base already has", most=4),
+    OddsOption("kills", "the Kills that each target base already has", most=1),
+    OddsOption(
+        "direction",
+        "a mortar's d6 for the direction of its deviation",
+        least=1,
+        most=6,
+        title="Mortar: direction die",
+    ),
+    OddsOption(
+        "deviation", "a mortar's d6 for the distance", least=1, most=6, title="Mortar: distance die"
+    ),
+    OddsOption(
+        "unseen",
+        "a mortar's second d6 for the distance, if the target is unseen",
+        least=1,
+        most=6,
+        title="Mortar: second die, if unseen",
+    ),
 )
-_OUTCOMES = ("no_effect", "pin", "suppress", "kill")
 _NO_HITS = (0, 0, 0)
-_CLOSE_COMBAT = "close combat"
+_MOST_MARKERS = 100  # on one base
+_LOST = "{} has figures that are `?`. Supply them, or give the number of markers."
 
 Row = dict[str, str | int | Fraction]
-Hits = tuple[int, int, int]  # pins, suppressions and kills
-
-
-class Resilience(NamedTuple):
-    """How a base takes fire."""
-
-    extra_dice: int = 0  # rolled besides one for each marker on it
-    kills: int = 2  # that remove it
-
-    @property
-    def rule(self) -> str:
-        removal = ngettext("removed by {n} Kill.", "removed by {n} Kills.", self.kills)
-        if not self.extra_dice:
-            return removal
-        return ngettext(
-            "rolls {n} more die than it has fire markers, and is {removal}",
-            "rolls {n} more dice than it has fire markers, and is {removal}",
-            self.extra_dice,
-            removal=removal,
-        )
-
-
-def resilience(base: str | None, scope: Scope) -> Resilience:
-    weapon = scope.unit(("base", base), Base).weapon if base else None
-    if weapon and scope.unit(("weapon", weapon), Weapon).template == "flamethrower":
-        table = scope.rules.table("flamethrower")
-        extra, kills = (table.cell("value", rule=rule) for rule in Resilience._fields)
-        return Resilience(extra, max(1, kills))
-    return Resilience()
-
-
-def short_range(scope: Scope) -> int:
-    return int(scope.rules.table("reach_of_short_range").cell("cm", rule="short"))
 
 
 class BloodSweatTearsCombat(Combat):
@@ -61,106 +74,226 @@ class BloodSweatTearsCombat(Combat):
         return _OPTIONS
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-        bases = _bases(attacker, scope)
-        targets: dict[Resilience, list[str]] = {}
-        for base in _bases(target, scope):
-            targets.setdefault(resilience(base.id, scope), []).append(base.name)
-        notes = [
-            f"The figures are for one base firing at one base. "
-            f"Short range is {short_range(scope)} cm.",
-            *(f"{listed(names)}: {takes_fire.rule}" for takes_fire, names in targets.items()),
-        ]
-        rows: list[Row] = []
-        for base in bases:
-            volleys = dict(_volleys(base, options["markers"], scope))
-            if None in volleys.values():
-                remedy = "Supply them, or give the number of markers."
-                notes.append(f"{base.name} has figures that are `?`. {remedy}")
-            for takes_fire, names in (targets or {Resilience(): [target.name]}).items():
-                against = names[0] if len(names) == 1 else f"{names[0]} or the like"
-                who: Row = {"base": base.id, "name": base.name, "against": against}
-                rows += [who | row for row in _rows(volleys, options["cover"], takes_fire, scope)]
+        for unit in (attacker, target):
+            if not isinstance(unit, Base | Section | Vehicle | Platoon | Company):
+                raise _no_odds(
+                    f"`{unit.id}` is {a(unit.kind)}, and odds are between bases or units."
+                )
+        if isinstance(target, Vehicle):
+            raise _no_odds(f"{target.name} is a vehicle, and the rules for firing at one are lost.")
+        if options["carried"] and not options["charge"]:
+            raise DiagnosticError("bad-option", "Markers are carried in only in a charge.")
+        if options["pool"] and options["charge"]:
+            raise DiagnosticError("bad-option", "Choose either pooled fire or a charge.")
+        fight = _Fight(attacker, target, options, scope)
+        if options["charge"]:
+            keys, rows = ["name", "fire"], [*fight.charge()]
+        elif options["pool"] or options["chain"]:
+            keys, rows = ["fire", "against", "action"], [*fight.pooled()]
+        else:
+            rows = [*fight.base_by_base()]
+            several = len({row["against"] for row in rows}) > 1
+            keys = ["name", *(["against"] if several else []), "fire", "action"]
         if not rows:
-            message = f"{attacker.name} has no figures to fire with."
-            raise DiagnosticError("no-odds", message, hint=notes[-1])
-        title = f"{attacker.name} against {target.name}"
-        keys = ("name", *(["against"] if len(targets) > 1 else []), "fire", "action")
-        return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
+            raise _no_odds(f"{attacker.name} has no figures to fire with.", fight.notes[-1])
+        title, notes = f"{attacker.name} against {target.name}", [*fight.deviation(), *fight.notes]
+        notes = list(dict.fromkeys(notes))
+        return Odds(title, dict(options), keys, fire.OUTCOMES, rows, notes, chances=("removed",))
 
 
-def _rows(
-    volleys: Mapping[str, int | None], in_cover: bool, takes_fire: Resilience, scope: Scope
-) -> Iterator[Row]:
-    to_hit = scope.rules.table("to_hit")
-    for fire, placed in volleys.items():
-        close = fire == _CLOSE_COMBAT
-        if placed is None:
-            continue
-        if in_cover and not close and placed:
-            lost = max(row["markers_discarded"] or 0 for row in scope.rules.table("cover").rows)
-            placed = max(1, placed - lost)
-        dice = placed and placed + takes_fire.extra_dice
-        for action in (row["rule"] for row in to_hit.rows if row["is_action"]):
-            if (action == "close_combat") == close:
-                needed = to_hit.cell("d6_needed", rule=action)
-                chances = _chances(dice, needed, close, takes_fire.kills, scope)
-                yield {"fire": f"{fire} ({placed})", "markers": placed, "action": action, **chances}
+def _no_odds(message: str, hint: str = "") -> DiagnosticError:
+    return DiagnosticError("no-odds", message, hint=hint)
 
 
-def _bases(unit: Unit, scope: Scope) -> list[Base]:
-    if isinstance(unit, Base):
-        return [unit]
-    if isinstance(unit, Section):
-        return [scope.unit(("base", i), Base) for i in dict.fromkeys(b.id for b in unit.bases) if i]
-    if isinstance(unit, Platoon):
-        keys = [("base", unit.leader), *(("section", member.id) for member in unit.sections)]
-        members = (scope.unit((kind, id_), Unit) for kind, id_ in keys if id_)
-        return list(dict.fromkeys(base for member in members for base in _bases(member, scope)))
-    message = f"`{unit.id}` is {a(unit.kind)}, and odds are between bases, sections or platoons."
-    raise DiagnosticError("no-odds", message)
+class _Fight:
+    """Each way to fight gives its rows, and adds what they assume to `notes`."""
+
+    def __init__(
+        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
+    ) -> None:
+        self.attacker, self.target, self.options, self.scope = attacker, target, options, scope
+        self.firers = fire.firers(attacker, scope)
+        self.targets = [one.base for one in fire.firers(target, scope) if one.base]
+        self.earlier: Hits = options["pins"] or 0, options["suppresses"] or 0, options["kills"] or 0
+        self.notes: list[str] = []
+
+    def base_by_base(self) -> Iterator[Row]:
+        scope = self.scope
+        alike: dict[Resilience, list[Base]] = {}
+        for base in dict.fromkeys(self.targets):
+            alike.setdefault(fire.resilience(base.id, scope), []).append(base)
+        short = fire.short_range(scope)
+        self.notes.append(
+            f"The figures are for one base firing at one base. Short range is {short} cm."
+        )
+        self.notes += (f"{listed(b.name for b in alike[one])}: {one.rule}" for one in alike)
+        if any(base.extra_base for base in self.targets):
+            self.notes.append("Only pooled fire and charges apply the rule of an HMG's extra base.")
+        for firer, count in Counter(self.firers).items():
+            volleys = self._known(firer.name, list(self._volleys(firer, count)))
+            for bases in alike.values() or [[]]:
+                name = bases[0].name if bases else self.target.name
+                against = f"{name} or the like" if bases[1:] else name
+                who: Row = {"base": firer.id, "name": firer.name, "against": against}
+                for volley, markers in volleys:
+                    placed = markers if volley.name == CLOSE_COMBAT else self._covered(markers)
+                    shot: Row = {"fire": _label(volley, placed), "markers": placed}
+                    for action in self._actions(volley):
+                        [found] = self._results([bases[0] if bases else None], [placed], action)
+                        yield who | shot | found
+
+    def _volleys(self, firer: Firer, count: int) -> Iterator[Volley]:
+        if self.options["markers"] is not None:
+            yield Volley("shooting", self.options["markers"])
+        else:
+            yield from fire.volleys(firer, self.scope)
+            if is_hmg(firer.weapon):
+                name = "sustained" + (f", {count} HMGs" if count > 1 else "")
+                yield Volley(name, count * fire.marker_count("sustained", self.scope))
+                self.notes.append(
+                    "Sustained fire marks each base that crosses the arc. "
+                    "For each base marked, a gun is Unloaded 1 time in 6."
+                )
+        if firer.base:
+            yield Volley(CLOSE_COMBAT, firer.base.close_combat)
+
+    def pooled(self) -> Iterator[Row]:
+        chain = self._chain()
+        self.notes.append("Markers are dealt singly along the chain, in the order of its bases.")
+        for volley, markers in self._known(self.attacker.name, self._pools()):
+            shares = [*map(self._covered, fire.dealt([markers], chain, self.scope))]
+            results = [self._results(chain, shares, action) for action in self._actions(volley)]
+            for place, (base, share) in enumerate(zip(chain, shares, strict=True)):
+                who: Row = {"base": self.attacker.id, "name": self.attacker.name}
+                who |= {"fire": _label(volley, markers), "markers": share}
+                who["against"] = f"{place + 1}. {base.name} ({share})"
+                yield from (who | found[place] for found in results)
+
+    def _pools(self) -> list[Volley]:
+        if self.options["markers"] is not None:
+            return [Volley("shooting", self.options["markers"])]
+        self._one_unit(self.attacker)
+        bands: dict[str, list[Volley]] = {}
+        for firer in self.firers:
+            if not (own := [volley for volley in fire.volleys(firer, self.scope) if volley.band]):
+                self.notes.append(f"{firer.name} adds nothing to a pool.")
+            for volley in own:
+                bands.setdefault(volley.band, []).append(volley)
+        return [
+            own[0]._replace(
+                markers=known_sum([volley.markers for volley in own]),
+                is_assumed=any(volley.is_assumed for volley in own),
+            )
+            for own in bands.values()
+        ]
+
+    def charge(self) -> Iterator[Row]:
+        self._one_unit(self.attacker)
+        scope, given, defenders = self.scope, self.options["markers"], self._chain()
+        bases = (firer.base for firer in self.firers if firer.base)
+        chargers = [base for base in bases if not (base.extra_base or fire.is_crew(base, scope))]
+        if not chargers:
+            raise _no_odds(
+                f"{self.attacker.name} cannot charge.",
+                "Crews never do, and the rules for vehicles are lost.",
+            )
+        self.notes.append("Assumed: every base touches every enemy, and the first is at the front.")
+        ours = [*map(self._close_markers, chargers)] if given is None else [given]
+        theirs = [self._close_markers(base, self.earlier) for base in defenders]
+        sides = (
+            ("Defender", defenders, ours, self.earlier),
+            ("Charger", chargers, [*theirs, self.options["carried"] or 0], _NO_HITS),
+        )
+        for side, chain, placed, earlier in sides:
+            shares = fire.dealt(placed, chain, scope)
+            results = self._results(chain, shares, "close_combat", earlier)
+            for place, (base, share) in enumerate(zip(chain, shares, strict=True)):
+                who: Row = {"base": base.id, "name": f"{side} {place + 1}: {base.name}"}
+                who |= {"fire": f"{CLOSE_COMBAT} ({share})", "markers": share}
+                yield who | results[place]
+
+    def _close_markers(self, base: Base, hits: Hits = _NO_HITS) -> int:
+        table = self.scope.rules.table("close_combat")
+        markers = table.cell("markers", rule="suppressed") if hits[1] else base.close_combat
+        if markers is None:
+            raise _no_odds(f"{base.name} has a figure for close combat that is `?`.")
+        return int(max(0, markers - hits[2] * table.cell("markers", rule="killed")))
+
+    def deviation(self) -> Iterator[str]:
+        direction, *dice = (self.options[key] for key in ("direction", "deviation", "unseen"))
+        if not (direction or any(dice)):
+            return
+        if not any(one.weapon and one.weapon.crewed == "mortar" for one in self.firers):
+            raise DiagnosticError("bad-option", f"{self.attacker.name} has no mortar to deviate.")
+        if not (direction and dice[0]):
+            raise DiagnosticError(
+                "bad-option", "A deviation needs a direction die and a distance die."
+            )
+        way = self.scope.rules.table("mortar_deviation").cell("direction", direction)
+        yield f"The bomb lands {sum(filter(None, dice))} cm {way.lower()}."
+
+    def _one_unit(self, unit: Unit) -> None:
+        if isinstance(unit, Platoon | Company):
+            message = (
+                f"{unit.name} is {a(unit.kind)}, but pooled fire and charges are between units."
+            )
+            raise _no_odds(message, "Choose one of its sections.")
+
+    def _chain(self) -> list[Base]:
+        """The target's bases, nearest first. A single base stands for as many as are asked for."""
+        self._one_unit(target := self.target)
+        count = self.options["chain"] or len(self.targets)
+        if isinstance(target, Base):
+            return self.targets * count
+        if isinstance(target, Section) and target.total_bases is None:
+            raise _no_odds(f"{target.name} has a base that is `?`.")
+        if count > len(self.targets):
+            message = (
+                f"The chain cannot be {count} bases, since {target.name} has {len(self.targets)}."
+            )
+            raise DiagnosticError("bad-option", message)
+        return self.targets[:count]
+
+    def _known(self, name: str, volleys: Sequence[Volley]) -> list[tuple[Volley, int]]:
+        if any(volley.markers is None for volley in volleys):
+            self.notes.append(_LOST.format(name))
+        return [(volley, volley.markers) for volley in volleys if volley.markers is not None]
+
+    def _covered(self, markers: int) -> int:
+        return fire.after_cover(markers, self.scope) if self.options["cover"] else markers
+
+    def _actions(self, volley: Volley) -> list[str]:
+        """What the marked base may be doing."""
+        if volley.name.startswith("sustained"):
+            return ["moving"]
+        actions = (row["rule"] for row in self.scope.rules.table("to_hit").rows if row["is_action"])
+        return [one for one in actions if (one == "close_combat") == (volley.name == CLOSE_COMBAT)]
+
+    def _results(
+        self,
+        chain: Sequence[Base | None],
+        shares: Sequence[int],
+        action: str,
+        earlier: Hits | None = None,
+    ) -> list[Row]:
+        scope = self.scope
+        if max(shares) > _MOST_MARKERS:
+            raise DiagnosticError("limit", f"Odds are for up to {_MOST_MARKERS} markers on a base.")
+        takes = [fire.resilience(base.id if base else None, scope) for base in chain]
+        hits = [
+            fire.rolled(share and share + one.extra_dice, action, earlier or self.earlier, scope)
+            for share, one in zip(shares, takes, strict=True)
+        ]
+        for gun, extra in fire.pairs(chain, scope):
+            hits[gun], hits[extra] = fire.with_kills_passed(hits[gun], hits[extra])
+            self.notes.append(
+                "An HMG's Kills pass to its extra base. Assumed: until that is removed."
+            )
+        return [
+            {"action": action, **fire.chances(die, one.kills)}
+            for die, one in zip(hits, takes, strict=True)
+        ]
 
 
-def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str, int | None]]:
-    weapon = scope.unit(("weapon", base.weapon), Weapon) if base.weapon else None
-    if given is not None or weapon is None:
-        yield "shooting", given
-    elif weapon.template:
-        for row in scope.rules.table(weapon.template).rows:
-            if row["unit"] == "fire markers" and row["rule"] in ("under", "near"):
-                yield f"{row['rule']} the template", row["value"]
-    else:
-        for mode, fire in (("stationary", weapon.stationary), ("moving", weapon.moving)):
-            if fire or mode in weapon.unknown:
-                yield f"{mode}, short", fire.short if fire else None
-                yield f"{mode}, long", fire.long if fire else None
-    yield _CLOSE_COMBAT, base.close_combat
-
-
-def _chances(
-    dice: int, needed: int, close: bool, removes: int, scope: Scope
-) -> dict[str, Fraction]:
-    import icepool
-
-    def add(so_far: Hits, result: str) -> Hits:
-        pins, suppressions, kills = so_far
-        pins, suppressions = pins + (result == "pin"), suppressions + (result == "suppress")
-        kills += result == "kill"
-        if close:
-            # Here two pins make a suppression, and two of those a kill.
-            suppressions, pins = suppressions + pins // 2, pins % 2
-            kills, suppressions = kills + suppressions // 2, suppressions % 2
-        return min(pins, 1), min(suppressions, 1), min(kills, removes)
-
-    table = scope.rules.table("hit_resolution")
-    second = icepool.Die([str(table.cell("result", rolled)).lower() for rolled in range(1, 7)])
-    marker = icepool.d6.map(lambda rolled: second if rolled >= needed else "miss")
-    hits = icepool.Die([_NO_HITS])
-    for _ in range(dice):
-        hits = icepool.map(add, hits, marker, star=False)
-    chances = dict.fromkeys((*_OUTCOMES, "removed"), Fraction())
-    for outcome in hits.outcomes():
-        worst = max((place for place, count in enumerate(outcome, 1) if count), default=0)
-        chances[_OUTCOMES[worst]] += hits.probability(outcome)
-        if outcome[2] == removes:
-            chances["removed"] += hits.probability(outcome)
-    return chances
+def _label(volley: Volley, markers: int) -> str:
+    return f"{volley.name} ({markers}{', assumed' if volley.is_assumed else ''})"
