@@ -46,6 +46,7 @@ def test_figures_stand_side_by_side_in_words(desk, studio):
             "modifier=cover&modifier=flank",
             "--modifier cover,flank",
         ),
+        ("specialists hq_jeep", "assault=3&defender_hit=yes", "--assault 3 --defender-hit"),
         ("smg_base german_gruppe", "markers=3&cover=yes", "--markers 3 --cover"),
     ],
 )

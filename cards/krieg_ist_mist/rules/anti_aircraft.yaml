@@ -1,7 +1,7 @@
 game: krieg_ist_mist
 title: Anti-aircraft fire
-section: Fire
-order: 8
+section: Artillery and air
+order: 3
 source: Krieg Ist Mist
 columns:
   d20_min: {type: integer, min: 0}
@@ -14,4 +14,5 @@ rows:
   - [16, 18, Driven off, "It stays away until its next mission, or the next day"]
   - [19, 20, Destroyed, The squadron is lost]
 notes:
+  - It needs a fire or Opportunity Fire card, unless the stand is being attacked.
   - A unit rolls two dice, and a lone stand one. The rules do not say how two combine.

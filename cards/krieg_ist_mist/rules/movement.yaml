@@ -15,7 +15,7 @@ rows:
   - [slow_tank, 250, 150, 100, 0]
   - [medium_tank, 350, 250, 100, 0]
   - [spg, 350, 250, 100, 0]
-  - [armored_infantry, 350, 250, 100, 0]
+  - [armored_infantry, 350, 250, 100, 50]
   - [fast_tank, 400, 300, 100, 0]
   - [towed_artillery, 400, 300, 100, 0]
   - [armored_car, 400, 300, 100, 0]
@@ -25,4 +25,5 @@ rows:
 notes:
   - In mm. A stand must use at least half its move if it can. Recon stands move as a Jeep.
   - Artillery, anti-tank guns and self-propelled guns with no turret cannot move and fire.
-  - Morale counts the stands that a formation has lost. At its first number it may no longer advance. From its second, it rolls a d10 each turn, and retires on 1 or 2.
+  - "Assumed: armored infantry loses 50 when firing, as infantry does."
+  - Halt 50 from enemies. A minefield is bad going, and destroys a stand that enters on a d10 roll of 1. One survivor clears it, as do engineers with no roll.

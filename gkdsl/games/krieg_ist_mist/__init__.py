@@ -13,11 +13,13 @@ class KriegIstMist(Game):
     id = "krieg_ist_mist"
     title = "Krieg Ist Mist"
     credit = "Unofficial fan material for Krieg Ist Mist."
-    sections = ("Movement", "Fire")
+    sections = ("The turn", "Movement", "Fire", "Artillery and air", "Sight and night")
     army_kinds = ("formation",)
     kinds: ClassVar[Mapping[str, str]] = {
         "stand": ".stands.build_stand",
         "formation": ".formations.build_formation",
+        "battery": ".support.build_battery",
+        "squadron": ".support.build_squadron",
         "gun": ".stands.build_gun",
         "nation": "gkdsl.games.units.build_nation",
     }

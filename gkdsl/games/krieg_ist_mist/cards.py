@@ -1,13 +1,14 @@
-"""What is printed: stand cards, formation cards, rosters, order cards and a book's table."""
+"""What is printed: the cards of units, rosters, order cards and a book's table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from gkdsl.games.cards import Row, grid, name_cell, national_card
 from gkdsl.games.interface import Armies, Scope
 from gkdsl.games.krieg_ist_mist import formations
-from gkdsl.games.krieg_ist_mist.formations import Formation
+from gkdsl.games.krieg_ist_mist.formations import Formation, Line
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, ON_THE_MOVE, Gun, Stand
+from gkdsl.games.krieg_ist_mist.support import Battery, Squadron
 from gkdsl.games.units import color_of
 from gkdsl.model import limits
 from gkdsl.model.armies import Branch
@@ -45,6 +46,10 @@ _COLOR = "#39434d"
 def cards(unit: Unit, scope: Scope) -> list[Card]:
     if isinstance(unit, Formation):
         return [_formation_card(unit, scope)]
+    if isinstance(unit, Battery):
+        return [_battery_card(unit, scope)]
+    if isinstance(unit, Squadron):
+        return [_squadron_card(unit, scope)]
     return [_stand_card(unit, scope)] if isinstance(unit, Stand) else []
 
 
@@ -52,7 +57,7 @@ def _named(word: str | None) -> str:
     return _(titled(word)) if word else BLANK
 
 
-def _star(stand: Stand, *fields: str) -> str:
+def _star(stand: Stand | Battery, *fields: str) -> str:
     return ASSUMED if set(fields) & set(stand.assumed) else ""
 
 
@@ -61,23 +66,92 @@ def _with_modifier(figure: object, modifier: int | None) -> str:
     return f"{or_blank(figure)} {change.replace('-', '−')}".strip()
 
 
+def _chart(lines: Iterable[tuple[str, Mapping[str, int | None]]]) -> Grid:
+    headings = [Heading(_("d20 to hit armor"), wide=True, strong=True)]
+    headings += [Heading(_("Class {letter}", letter=c), strong=True) for c in CLASSES]
+    rows = [[label, *(str(by.get(c, BLANK) or "–") for c in CLASSES)] for label, by in lines]
+    return Grid(headings, rows, notes=[_("Add the target's armor modifier to the score.")])
+
+
+def _bands(unit: Stand | Battery, star: str = "") -> list[Block]:
+    lines = [
+        (_("{band}, to {mm} mm", band=_named(band.band) + star, mm=band.mm), band.scores)
+        for band in unit.to_hit
+    ]
+    return [_chart(lines)] if lines else []
+
+
+def _legend(has_assumed: bool) -> list[str]:
+    return [_("Distances in mm"), _("{assumed} assumed", assumed=ASSUMED) if has_assumed else ""]
+
+
+def _boxes(label: str, count: int | None) -> list[Block]:
+    return [Tracks(_("Used"), [Track(label, min(count, _MOST_BOXES))])] if count else []
+
+
+def _battery_card(battery: Battery, scope: Scope) -> Card:
+    group = or_blank(battery.gun_group) + _star(battery, "gun_group")
+    panels = [
+        Panel(_("Range"), [Stat(_("Indirect"), str(battery.range_mm))]),
+        Panel(_("Gun"), [Stat(_("Group"), group), Stat(_("Shots"), or_blank(battery.shots))], True),
+    ]
+    rule = Stat(_("Indirect fire") + ".", _("It needs no order card."))
+    blocks = [Panels(panels), *_bands(battery, ASSUMED), Prose([rule])]
+    blocks += _boxes(_("Shots"), battery.shots)
+    return national_card(battery, _("Off-table guns"), blocks, _legend(True), scope)
+
+
+def _squadron_card(squadron: Squadron, scope: Scope) -> Card:
+    headings = Heading(_("Mission"), strong=True, left=True), Heading(_("Turns"))
+    rows = [[_named(m.id), or_blank(m.turns), _(m.effect or "")] for m in squadron.missions]
+    blocks: list[Block] = [Facts([Stat(_("Sorties"), or_blank(squadron.sorties))])]
+    blocks += [Grid([*headings, Heading(_("Effect"), wide=True)], rows)] if rows else []
+    if squadron.passes:
+        chart = _chart((_named(one.id) + ASSUMED, one.scores) for one in squadron.passes)
+        others = _("Against other targets, roll a d10.")
+        bonus = scope.rules.table("modifiers").where(rule="ground_attack")[0]
+        line = f"{_(bonus['condition'] or '')} {signed(bonus['value'] or 0)}."
+        blocks.append(chart._replace(notes=[" ".join([*chart.notes, others, line])]))
+    blocks += _boxes(_("Sorties"), squadron.sorties)
+    legend = _legend(bool(squadron.passes))
+    return national_card(squadron, _("Air squadron"), blocks, legend, scope)
+
+
+def _command_rule(scope: Scope) -> Stat:
+    figures = {name: one.value for name, one in scope.rules.coefficients("command").items()}
+    rule = _(
+        "Cards beyond {reach} of the HQ roll a d10. Failure allows half a move and direct fire, or "
+        "beyond {limit} only direct fire. If the HQ is destroyed, all roll, and failure allows "
+        "only direct fire.",
+        reach=figures["reach"],
+        limit=figures["limit"],
+    )
+    return Stat(_("Command") + ".", rule)
+
+
+def _rules(stand: Stand, scope: Scope) -> Iterator[Stat]:
+    if stand.troop_type == "hq":
+        rule = _(
+            "It never fires, and defends against assault as infantry. Only direct fire can "
+            "target it, and only when it is nearest."
+        )
+        yield from (Stat(_("HQ") + ".", rule), _command_rule(scope))
+    if stand.target == "recon":
+        yield Stat(_("Recon") + ".", _("It never fires, and retires a full move if missed."))
+    if stand.supply:
+        rule = _(
+            "Indirect fire cannot hit it. If it ends the night over 500 from the guns, the day's "
+            "chits are halved. Over 1000, there are none. If it is destroyed, there are 2."
+        )
+        yield Stat(_("Supply") + ".", rule)
+
+
 def _stand_card(stand: Stand, scope: Scope) -> Card:
     blocks: list[Block] = [Panels(_panels(stand)), Facts(_facts(stand, scope))]
-    if stand.to_hit:
-        headings = [Heading(_("d20 to hit armor"), wide=True, strong=True)]
-        headings += [Heading(_("Class {letter}", letter=c), strong=True) for c in CLASSES]
-        rows = []
-        for band in stand.to_hit:
-            scores = (str(band.scores[c] or "–") for c in CLASSES)
-            rows.append([_("{band}, to {mm} mm", band=_named(band.band), mm=band.mm), *scores])
-        blocks.append(
-            Grid(headings, rows, notes=[_("Add the target's armor modifier to the score.")])
-        )
+    blocks += _bands(stand)
+    blocks += [Prose(rules)] if (rules := [*_rules(stand, scope)]) else []
     blocks.append(Tracks(_("Hits"), [Track(_("To destroy"), stand.hits_to_destroy or 1)]))
-    legend = [
-        _("Distances in mm"),
-        _("{assumed} assumed", assumed=ASSUMED) if stand.assumed else "",
-    ]
+    legend = _legend(bool(stand.assumed) or stand.troop_type == "armored_infantry")
     role = _named(stand.troop_type) + _star(stand, "troop_type")
     card = national_card(stand, role, blocks, legend, scope)
     barred = ON_THE_MOVE if stand.moves_and_fires is False else ()
@@ -120,6 +194,8 @@ def _facts(stand: Stand, scope: Scope) -> list[Stat]:
     target = pgettext("shot at as", titled(stand.target)) if stand.target else BLANK
     moves = stand.moves
     firing = moves and moves.less_when_firing and _("{mm} less", mm=moves.less_when_firing)
+    if firing and stand.troop_type == "armored_infantry":
+        firing += ASSUMED
     facts = {
         _("Gun"): gun,
         _("Bad going"): moves and str(moves.bad_going),
@@ -137,7 +213,22 @@ def _strength(formation: Formation) -> Panels:
         numbers = (morale.first, morale.second) if morale else (None, None)
         stats = map(Stat, (_("No advance"), _("May retire")), map(or_blank, numbers))
         panels.append(Panel(_("Morale, in stands lost"), [*stats], True))
+    if _is_command(formation):
+        panels.append(Panel(_("Command"), [Stat(*s) for s in _command(formation).items()], True))
     return Panels(panels)
+
+
+def _is_command(formation: Formation) -> bool:
+    return bool(formation.hq or formation.command_roll or formation.chits)
+
+
+def _command(formation: Formation) -> dict[str, str]:
+    roll = or_blank(formation.command_roll, after="+")
+    return {_("d10 roll"): roll, _("Artillery chits"): or_blank(formation.chits)}
+
+
+def _listed(lines: Iterable[Line]) -> str:
+    return ", ".join(f"{line.count} × {named(or_blank(line.name))}" for line in lines)
 
 
 def _formation_card(formation: Formation, scope: Scope) -> Card:
@@ -145,6 +236,9 @@ def _formation_card(formation: Formation, scope: Scope) -> Card:
         [str(line.count), named(or_blank(line.name)), str(line.count), ""]
         for line in formation.stands
     ]
+    rows += (
+        [str(one.count), named(or_blank(one.name)), "", ""] for _kind, one in formation.support
+    )
     for line in formation.formations:
         inner = scope.unit(("formation", line.id), Formation).totals if line.id else None
         figures = (inner.stands, inner.cards) if inner else (None, None)
@@ -163,42 +257,54 @@ def _formation_card(formation: Formation, scope: Scope) -> Card:
     if formation.formations and formation.morale and (most := formation.morale.second):
         losses.append(Track(_("In all"), min(most, _MOST_BOXES)))
     blocks += [Tracks(_("Lost"), losses)] if losses else []
-    card = national_card(formation, _("Formation"), blocks, (), scope)
-    return card._replace(back=[_stands_in_all(formation, "morale" in formation.record, scope)])
+    blocks += _boxes(_("Artillery chits"), formation.chits)
+    role = _("Command group") if formation.hq else _("Formation")
+    card = national_card(formation, role, blocks, (), scope)
+    return card._replace(back=[_stands_in_all(formation, [formation], scope)])
 
 
-def _stands_in_all(formation: Formation, with_morale: bool, scope: Scope) -> Prose:
+def _stands_in_all(formation: Formation, shown: Sequence[Formation], scope: Scope) -> Prose:
+    """With the rules that the formations which are shown need."""
     counts = formation.totals.by_stand.items()
     words = ", ".join(f"{n} × {named(scope.record(('stand', id_)).name)}" for id_, n in counts)
     rule = _(
         "Count the stands lost. At the first number it may no longer advance. From the second, "
         "roll a d10 each turn: it retires on 1 or 2."
     )
-    morale = [Stat(_("Morale."), rule)] if with_morale else []
-    return Prose([Stat(_("Stands in all."), words or _("None")), *morale])
+    rules = [Stat(_("Morale."), rule)] if any("morale" in one.record for one in shown) else []
+    if any(map(_is_command, shown)):
+        chits = _("Firing costs one, however many guns fire. A bombardment costs one a turn.")
+        rules += [_command_rule(scope), Stat(_("Artillery chits") + ".", chits)]
+    return Prose([Stat(_("Stands in all."), words or _("None")), *rules])
 
 
 def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
-    """One card for each formation in it, and one for each type of stand."""
+    """One card for each formation, battery and squadron in it, and one for each type of stand."""
     each = formations.each_fielded(formations.FieldedFormation(army, (), ""), scope)
     inside = list(islice(each, limits.FIELDED_CARDS + 1))
-    if len(inside) > limits.FIELDED_CARDS:
+    support = [(one, *entry) for one in inside for entry in one.formation.support]
+    if len(inside) + sum(line.count for *_whose, line in support) > limits.FIELDED_CARDS:
         message = f"This army would print more than {limits.FIELDED_CARDS} cards."
         hint = "Print a smaller formation inside it."
         raise DiagnosticError("limit", message, army.record.span, hint)
-    cards: list[tuple[Unit, Card]] = []
+    dealt: list[tuple[Unit, Card]] = []
     for one in inside:
         label = (
             _("{name}, unit {number}", name=named(one.above), number=one.numeral)
             if one.number
             else ""
         )
-        cards.append((one.formation, _formation_card(one.formation, scope)._replace(label=label)))
+        dealt.append((one.formation, _formation_card(one.formation, scope)._replace(label=label)))
     for id_, count in army.totals.by_stand.items():
         stand = scope.unit(("stand", id_), Stand)
         label = f"{named(army.name)}, " + ngettext("{n} stand", "{n} stands", count)
-        cards.append((stand, _stand_card(stand, scope)._replace(label=label)))
-    own = cards[0][1]
+        dealt.append((stand, _stand_card(stand, scope)._replace(label=label)))
+    for one, kind, line in support:
+        if line.id:
+            unit = scope.unit((kind, line.id), Unit)
+            [card], owner = cards(unit, scope), f"{named(one.formation.name)} {one.numeral}".strip()
+            dealt += [(unit, card._replace(label=f"{owner} #{n + 1}")) for n in range(line.count)]
+    own = dealt[0][1]
     headings = (
         Heading(_("Unit"), left=True),
         Heading(_("Formation"), wide=True, strong=True),
@@ -206,13 +312,28 @@ def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[
         *map(Heading, (_("Stands"), _("Cards"), _("Morale"))),
     )
     tree = Grid(headings, [_tree_row(one) for one in inside])
-    words = _stands_in_all(army, any("morale" in one.formation.record for one in inside), scope)
-    return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, words]), cards
+    words = _stands_in_all(army, [one.formation for one in inside], scope)
+    blocks = [_strength(army), tree, *_commands(inside), words]
+    return Sheet(own.title, own.subtitle, own.color, blocks), dealt
+
+
+def _commands(inside: Sequence[formations.FieldedFormation]) -> list[Block]:
+    rows: list[Row] = [
+        {
+            Heading(_("Unit"), left=True): one.numeral,
+            Heading(_("Command"), wide=True, strong=True): named(formation.name),
+            Heading(_("Off the table"), wide=True): _listed(line for _k, line in formation.support),
+            **{Heading(k): v for k, v in _command(formation).items() if _is_command(formation)},
+        }
+        for one in inside
+        if _is_command(formation := one.formation) or formation.support
+    ]
+    return [grid(rows)] if rows else []
 
 
 def _tree_row(one: formations.FieldedFormation) -> list[str]:
     formation, morale = one.formation, one.formation.morale
-    own = ", ".join(f"{line.count} × {named(or_blank(line.name))}" for line in formation.stands)
+    own = _listed(formation.stands)
     numbers = f"{or_blank(morale.first)}/{or_blank(morale.second)}" if morale else BLANK
     name = "›\u00a0" * len(one.number) + named(formation.name)
     totals = map(or_blank, (formation.totals.stands, formation.totals.cards))

@@ -1,7 +1,7 @@
 """Formations, with their stands and order cards added up, and as the tree of an army."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,11 +43,24 @@ class Totals:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Formation(National):
+    """`hq` is the first of its own stands that is an HQ, which makes it a command group."""
+
     stands: tuple[Line, ...]
     formations: tuple[Line, ...]
+    batteries: tuple[Line, ...]
+    squadrons: tuple[Line, ...]
+    hq: str | None
+    command_roll: int | None
+    chits: int | None
     cards: int | None
     morale: Morale | None
     totals: Totals
+
+    @property
+    def support(self) -> list[tuple[str, Line]]:
+        """Its own batteries and squadrons, each with its kind."""
+        kinds = {"battery": self.batteries, "squadron": self.squadrons}
+        return [(kind, line) for kind, lines in kinds.items() for line in lines]
 
 
 def build_formation(record: Record, scope: Scope) -> Formation:
@@ -73,10 +86,27 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         **national_fields(record),
         stands=stands,
         formations=inner,
+        batteries=_lines(record, "batteries", "battery", scope),
+        squadrons=_lines(record, "squadrons", "squadron", scope),
+        hq=_hq(record, stands, scope),
+        command_roll=record.integer("command_roll"),
+        chits=record.integer("chits"),
         cards=record.integer("cards"),
         morale=morale,
         totals=Totals(known_sum(counts), known_sum(cards), Counts(by_stand, inside)),
     )
+
+
+def _hq(record: Record, stands: Sequence[Line], scope: Scope) -> str | None:
+    types = [line.id and scope.record(("stand", line.id)).text("troop_type") for line in stands]
+    if "hq" in types:
+        return stands[types.index("hq")].id
+    given = [field for field in ("command_roll", "chits") if record.integer(field) is not None]
+    if given and None not in types and not record.faulty:
+        message = f"`{given[0]}` is for a command group, but `{record.id}` has no HQ."
+        hint = "Add `hq_jeep` to its `stands`, or another stand whose `troop_type` is `hq`."
+        scope.problems.warn("missing-field", message, record.at(given[0]), hint)
+    return None
 
 
 def _check_morale(record: Record, morale: Morale, stands: int | None, scope: Scope) -> None:
@@ -129,9 +159,10 @@ def _inner(outer: Record, line: Line, scope: Scope) -> Formation | None:
 def organisation(scope: Scope, id_: str) -> Branch:
     """Ask through `scope.once`, so that a formation that many others have is walked once."""
     formation = scope.unit(("formation", id_), Formation)
+    own = [*(("stand", line) for line in formation.stands), *formation.support]
     branches = [
-        Branch(("stand", line.id) if line.id else None, named(or_blank(line.name)), line.count, "")
-        for line in formation.stands
+        Branch((kind, line.id) if line.id else None, named(or_blank(line.name)), line.count, "")
+        for kind, line in own
     ]
     for line in formation.formations:
         inner = _inner(formation.record, line, scope)
@@ -153,6 +184,8 @@ def _remarks(formation: Formation) -> str:
     words = [ngettext("{n} stand", "{n} stands", totals.stands)] if totals.stands else []
     if totals.cards:
         words.append(ngettext("{n} order card", "{n} order cards", totals.cards))
+    if formation.chits:
+        words.append(ngettext("{n} artillery chit", "{n} artillery chits", formation.chits))
     if morale:
         words.append(
             _(

@@ -66,11 +66,29 @@ class Stand(National):
     d10_to_hit: int | None
     hits_to_destroy: int | None
     turret: bool
+    supply: bool
     moves: Moves | None
     moves_and_fires: bool | None
     ranges: Ranges | None
     to_hit: tuple[Band, ...]
     assumed: tuple[str, ...]
+
+    @property
+    def fires_as_infantry(self) -> bool:
+        return self.troop_type in ON_FOOT
+
+    @property
+    def is_infantry(self) -> bool:
+        """A carrier that has the troop type of its men is not."""
+        return self.fires_as_infantry and not self.is_vehicle
+
+    @property
+    def is_vehicle(self) -> bool:
+        return self.target in ("armor", "soft_skin", "open_spg")
+
+    @property
+    def fires_indirectly(self) -> bool:
+        return bool(self.ranges and self.ranges.indirect)
 
 
 def build_gun(record: Record, _scope: Scope) -> Gun:
@@ -105,6 +123,7 @@ def build_stand(record: Record, scope: Scope) -> Stand:
         moves=_moves(troop_type, scope) if troop_type else None,
         moves_and_fires=_moves_and_fires(record, gun),
         turret=record.switch("turret"),
+        supply=record.switch("supply"),
         ranges=ranges,
         to_hit=_to_hit(group, modifier, ranges, scope),
         assumed=record.words("assumed"),
@@ -119,6 +138,10 @@ def _target(record: Record) -> str | None:
         return _TARGETS[troop_type]
     is_soft = troop_type in ("hq", "jeep", "truck") and "armor_class" not in record
     return "soft_skin" if is_soft or record.text("armor_class") == CLASSES[-1] else "armor"
+
+
+def _never_fires(record: Record) -> bool:
+    return record.text("troop_type") == "hq" or record.text("target") == "recon"
 
 
 def _moves(troop_type: str, scope: Scope) -> Moves:
@@ -141,7 +164,7 @@ def _ranges(record: Record, group: int | None, indirect: bool, scope: Scope) -> 
     def reach(weapon: str, fire: str = "direct") -> int:
         return int(scope.rules.table("ranges").cell("range_mm", rule=weapon, fire=fire))
 
-    if record.text("troop_type") is None:
+    if record.text("troop_type") is None or _never_fires(record):
         return None
     if record.text("troop_type") in ON_FOOT and group in (None, HAND_HELD):
         return Ranges(reach("infantry"), group and reach("infantry_at"), None)
@@ -159,6 +182,14 @@ def chart_score(group: int, armor_class: str, band: str, scope: Scope) -> int | 
     return score
 
 
+def chart_scores(group: int, modifier: int, band: str, scope: Scope) -> dict[str, int | None]:
+    chart = {name: chart_score(group, name, band, scope) for name in CLASSES}
+    return {
+        name: None if score is None or score - modifier > D20 else score - modifier
+        for name, score in chart.items()
+    }
+
+
 def _to_hit(
     group: int | None, modifier: int | None, ranges: Ranges | None, scope: Scope
 ) -> tuple[Band, ...]:
@@ -168,11 +199,7 @@ def _to_hit(
     for row in scope.rules.table("range_bands").rows:
         if reached < ranges.anti_tank:
             reached = min(row["max_mm"] or ranges.anti_tank, ranges.anti_tank)
-            chart = {name: chart_score(group, name, row["band"], scope) for name in CLASSES}
-            scores = {
-                name: None if score is None or score - modifier > D20 else score - modifier
-                for name, score in chart.items()
-            }
+            scores = chart_scores(group, modifier, row["band"], scope)
             bands.append(Band(row["band"], reached, scores))
     return tuple(bands)
 
@@ -182,6 +209,8 @@ def _check(record: Record, group: int | None, target: str | None, scope: Scope) 
         message = f"The stand `{record.id}` is armor, so it needs an `armor_class`."
         hint = "The classes run from A, the heaviest, to E. Use `?` if it is not known."
         scope.problems.error("missing-field", message, record.span, hint)
-    if group == HAND_HELD and record.text("troop_type") not in (*ON_FOOT, None):
-        at = record.at("gun_group" if "gun_group" in record else "gun")
+    at = record.at("gun_group" if "gun_group" in record else "gun")
+    if group and _never_fires(record):
+        scope.problems.warn("barred-weapon", "An HQ or a recon stand never fires its gun.", at)
+    elif group == HAND_HELD and record.text("troop_type") not in (*ON_FOOT, None):
         scope.problems.warn("barred-weapon", "Hand-held weapons are only for infantry stands.", at)
