@@ -119,7 +119,8 @@ def test_a_game_can_be_chosen_and_has_only_its_own_menus(preview, page, expect):
     page.select_option("#year", "1942")
     page.select_option("#game", "Krieg Ist Mist")
     expect(page.locator("#year")).to_be_hidden()
-    expect(page.locator("#kind option")).to_have_text(["All kinds", "Formation", "Stand"])
+    kinds = ["All kinds", "Battery", "Formation", "Squadron", "Stand"]
+    expect(page.locator("#kind option")).to_have_text(kinds)
     keys = page.locator("article").evaluate_all("all => all.map(a => a.id)")
     assert {key.split(":")[0] for key in keys} == {"krieg_ist_mist"}
 
