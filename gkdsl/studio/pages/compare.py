@@ -47,9 +47,12 @@ def _address_with_choices(request: Request, path: str, /, **changed: object) -> 
 
 
 def _candidates(catalog: Catalog, kind: str = "") -> list[Candidate]:
-    """The units that have cards: of this kind, or of any if the game has no such kind."""
+    """The units of the kinds that have cards: this kind, or any if the game has no such kind."""
     kinds = [kind] if kind in catalog.game.kinds else list(catalog.game.kinds)
-    return [one for one in candidates(catalog, kinds) if catalog.cards(one.unit, Scale())]
+    found = candidates(catalog, kinds)
+    # By kind, since a unit has no card of its own if its army prints it.
+    with_cards = {one.unit.kind for one in found if catalog.cards(one.unit, Scale())}
+    return [one for one in found if one.unit.kind in with_cards]
 
 
 def ask_unit(session: Session, request: Request) -> Response:
