@@ -248,7 +248,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
 
 def _own_card(record: Record, scope: Scope) -> PlayingCard | None:
     deal = scope.once(Deal)
-    if record.layer.is_project and not record.layer.is_bundled and record.key not in deal.fielded:
+    if record.layer.is_project and record.key not in deal.fielded:
         _check_side(record, scope)
     return next(iter(deal.hand(record)), None)
 
