@@ -157,30 +157,37 @@
 #let line-gap(style) = 0.6mm + 0.25mm * roominess(style)
 #let tracks-title(part, style) = text(weight: 800, fill: style.dark, tracking: 0.04em, upper(part.title))
 
+// The sizes of a track's label and of its boxes, in these widths. Tracks recur but for their ammunition, so they come without it.
+#let track-sizes(track, pen, label: auto, hits: auto) = (
+  measure(text(size: pen.size, track-label(track.label)), width: label),
+  measure(text(size: pen.size, track-boxes(track, pen)), width: hits),
+)
+
 // Where the parts of lined tracks go, and the least room that each needs. It needs a context.
 #let lined-plan(part, style) = {
-  let (pen, between) = (pen-of(style), line-gap(style))
-  let widest(parts) = calc.max(..parts.map(one => measure(text(size: pen.size, one)).width))
-  let label = calc.min(style.width * 0.2, widest(part.tracks.map(track => track-label(track.label))) + 0.1mm)
-  let hits = calc.min(style.width * 0.4, widest(part.tracks.map(track => track-boxes(track, pen))) + 0.1mm)
+  let pen = pen-of(style)
+  let (label, hits) = (0pt, 0pt)
+  for (supply, ..track) in part.tracks {
+    let (words, boxes) = track-sizes(track, pen)
+    label = calc.min(style.width * 0.2, calc.max(label, words.width + 0.1mm))
+    hits = calc.min(style.width * 0.4, calc.max(hits, boxes.width + 0.1mm))
+  }
   let (rate, over) = (2.3 * pen.size, 2.9 * pen.size)
   let room = style.width - label - hits - rate - over - 1mm
   // A small card has smaller boxes for ammunition, to keep them to a line.
   let side = if pen.side >= 3mm { pen.side } else { calc.max(min-side, calc.min(room / fewest-shown / 1.045, pen.side)) }
   let across = calc.max(5, 5 * calc.floor(room / side / 5.22))
   let (all, rows, heights) = ((), (), ())
-  for track in part.tracks {
-    let (count, left) = if track.supply == none { (0, 0) } else { supply-boxes(track.supply) }
+  for (supply, ..track) in part.tracks {
+    let (count, left) = if supply == none { (0, 0) } else { supply-boxes(supply) }
     let least = calc.max(1, calc.ceil(calc.min(left, fewest-shown) / across))
-    let head = calc.max(
-      measure(text(size: pen.size, track-label(track.label)), width: label).height + pen.side / 2 - 0.72mm,
-      measure(text(size: pen.size, track-boxes(track, pen)), width: hits).height, row-height(1, pen),
-    )
+    let (words, boxes) = track-sizes(track, pen, label: label, hits: hits)
+    let head = calc.max(words.height + pen.side / 2 - 0.72mm, boxes.height, row-height(1, pen))
     all.push(calc.ceil(count / across))
     rows.push(least)
     heights.push(calc.max(head, least * side))
   }
-  (pen: pen, label: label, hits: hits, rate: rate, side: side, across: across, all: all, rows: rows, heights: heights)
+  (columns: (pen: pen, label: label, hits: hits, rate: rate, side: side, across: across), all: all, rows: rows, heights: heights)
 }
 
 // The plan with more rows of ammunition, as far as `spare` goes: single shots before bursts.
@@ -188,7 +195,7 @@
   for is-burst in (false, true) {
     for rows in range(2, calc.min(calc.max(..plan.all), if is-burst { 3 } else { 8 }) + 1) {
       for (n, track) in part.tracks.enumerate() {
-        let more = calc.max(0pt, rows * plan.side - plan.heights.at(n))
+        let more = calc.max(0pt, rows * plan.columns.side - plan.heights.at(n))
         if plan.rows.at(n) == rows - 1 and rows <= plan.all.at(n) and (track.supply.each > 1) == is-burst and more <= spare {
           plan.rows.at(n) = rows
           plan.heights.at(n) += more
@@ -200,32 +207,35 @@
   plan + (spare: spare)
 }
 
-#let track-line(track, rows, plan) = {
-  let (pen, side) = plan
-  let level(words, height) = block(height: height, align(horizon, words))
-  let supply = if track.supply != none {
-    let (count, marked, over) = supply-shown(track.supply, rows * plan.across)
-    let strips = for first in range(0, count, step: plan.across) {
-      (block(height: side, box-strip(calc.min(plan.across, count - first), calc.max(0, marked - first), pen + (side: side))),)
-    }
+#let level(words, height) = block(height: height, align(horizon, words))
+
+// Rows of boxes for ammunition.
+#let strips(count, marked, across, pen) = stack(..for first in range(0, count, step: across) {
+  (block(height: pen.side, box-strip(calc.min(across, count - first), calc.max(0, marked - first), pen)),)
+})
+
+#let track-line(track, rows, columns) = {
+  let ((pen, side, across), (supply, ..track)) = (columns, track)
+  let ammunition = if supply != none {
+    let (count, marked, over) = supply-shown(supply, rows * across)
     (
-      block(width: plan.rate, align(right, level(text(fill: pen.faint, burst(track.supply)), side))), 0.5mm,
-      ..if count > 0 { (stack(..strips), 0.5mm) },
-      block(height: side * calc.max(1, calc.ceil(count / plan.across)), align(bottom, level(text(fill: pen.faint, user-text(over, blank: 2em)), side))),
+      block(width: columns.rate, align(right, level(text(fill: pen.faint, burst(supply)), side))), 0.5mm,
+      ..if count > 0 { (strips(count, marked, across, pen + (side: side)), 0.5mm) },
+      block(height: side * calc.max(1, calc.ceil(count / across)), align(bottom, level(text(fill: pen.faint, user-text(over, blank: 2em)), side))),
     )
   }
   stack(
-    dir: ltr, block(width: plan.label, inset: (top: pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
-    block(width: plan.hits, track-boxes(track, pen)), ..supply,
+    dir: ltr, block(width: columns.label, inset: (top: pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
+    block(width: columns.hits, track-boxes(track, pen)), ..ammunition,
   )
 }
 
 // With `is-drawn` off, it only takes up its room.
 #let lined-tracks(part, plan, style, is-drawn: true) = {
-  set text(size: plan.pen.size)
+  let (columns, rows, heights) = plan
+  set text(size: columns.pen.size)
   let heading = close-set(tracks-title(part, style) + h(0.7em) + text(fill: style.faint, user-text(part.note)))
-  block(sticky: true, below: line-gap(style) + 0.3mm, if is-drawn { heading } else { hide(heading) })
-  let (all, rows, heights, spare, ..columns) = (spare: 0pt) + plan
+  block(sticky: true, breakable: false, below: line-gap(style) + 0.3mm, if is-drawn { heading } else { hide(heading) })
   for (n, track) in part.tracks.enumerate() {
     // A card never continues with one line alone.
     block(
