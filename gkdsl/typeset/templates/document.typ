@@ -8,11 +8,7 @@
 #set document(title: data.title, date: none)
 #show: themed.with(data)
 
-#let hairline(x, y, length, angle) = {
-  for stroke in (0.7pt + white, 0.25pt + black) {
-    place(dx: x, dy: y, line(length: length, angle: angle, stroke: stroke))
-  }
-}
+#let tick(x, y, across, down) = (curve.move((x, y)), curve.line((x + across, y + down)))
 
 // Ticks in the margin, and a cross at every corner: the crosses outlive the first cut.
 #let crop-marks(part) = {
@@ -27,20 +23,17 @@
       place(dx: x, dy: y + height / 2, line(length: width, stroke: (paint: luma(130), thickness: 0.3pt, dash: "dashed")))
     }
   }
-  for x in xs {
+  let ticks = for x in xs {
     // In a narrow margin, the ruler and its words lie where these ticks would.
     let crosses-ruler = part.ruler and ys.first() - bleed < 14mm and x > xs.first() and x < xs.first() + 85mm
-    if not crosses-ruler { hairline(x, calc.min(..ys) - near - length, length, 90deg) }
-    hairline(x, calc.max(..ys) + near, length, 90deg)
+    if not crosses-ruler { tick(x, calc.min(..ys) - near - length, 0mm, length) }
+    tick(x, calc.max(..ys) + near, 0mm, length)
+  } + for y in ys {
+    tick(calc.min(..xs) - near - length, y, length, 0mm)
+    tick(calc.max(..xs) + near, y, length, 0mm)
+    for x in xs { tick(x - arm, y, 2 * arm, 0mm) + tick(x, y - arm, 0mm, 2 * arm) }
   }
-  for y in ys {
-    hairline(calc.min(..xs) - near - length, y, length, 0deg)
-    hairline(calc.max(..xs) + near, y, length, 0deg)
-    for x in xs {
-      hairline(x - arm, y, 2 * arm, 0deg)
-      hairline(x, y - arm, 2 * arm, 90deg)
-    }
-  }
+  for stroke in (0.7pt + white, 0.25pt + black) { place(curve(stroke: stroke, ..ticks)) }
 }
 
 #let ruler(part) = {
@@ -54,13 +47,14 @@
 }
 
 #let cards(part) = {
+  let (placed, ..part) = part // the rest recurs from page to page, so Typst can cache its marks
   let (width, height) = mm(part.size)
   let (w, h) = mm(part.cut)
   let h = if part.folded { h / 2 } else { h }
   // The grid is the page and the paper around it is bleed, so that Typst writes its trim box.
   let (x, y) = mm(part.corner).map(length => calc.max(0mm, length))
   page(width: width - 2 * x, height: height - 2 * y, bleed: (x: x, y: y), margin: (x: -x, y: -y), {
-    for one in part.placed {
+    for one in placed {
       let (x, y) = mm(one.position)
       let face = image(one.face.file, page: one.face.number, width: w + 2 * bleed, height: h + 2 * bleed)
       // A folded card has no bleed along its fold.

@@ -93,7 +93,7 @@ def _stroke(color: str, width: float) -> str:
 
 
 def _xy(point: complex) -> str:
-    return f"{round(point.real, 2):g} {round(-point.imag, 2):g}"
+    return f"{point.real:.2f} {-point.imag:.2f}"
 
 
 def _joined(points: Sequence[complex]) -> str:
