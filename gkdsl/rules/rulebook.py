@@ -153,8 +153,14 @@ class Rulebook:
         if not column:
             group = self.coefficients(first) if first in self.coefficient_groups() else {}
             return procedures.figure_text(group[second].value) if second in group else None
-        is_table = first in self._names()
-        return procedures.cell(self._in_force(first), second, *column) if is_table else None
+        if first not in self._names():
+            return None
+        if (found := procedures.cell(self._in_force(first), second, *column)) is not None:
+            return found
+        # A row that only another rule set has is taken from there.
+        tables = map(self._named, self._names())
+        others = (t for t in tables if t.alternative and t.alternative[1] == first)
+        return next(filter(None, (procedures.cell(t, second, *column) for t in others)), None)
 
     def _named(self, name: str) -> Table:
         return self.own_tables.get(name) or bundled_table(self.game, name)

@@ -1,17 +1,26 @@
-"""`<game>-reference.pdf`: the game's tables as a quick reference sheet."""
+"""`<game>-reference.pdf`: the game's tables as a quick reference, with the turn first."""
 
 import re
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
-from gkdsl.model.card import BLANK, Banner, Block, Grid, Heading, Sheet
+from gkdsl.model.card import BLANK, Banner, Block, Grid, Heading, Prose, Sheet, Stat
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.numbers import decimal
-from gkdsl.model.wording import titled
+from gkdsl.model.wording import quoted, titled
 from gkdsl.rules import procedures
+from gkdsl.rules.rulebook import Rulebook, bundled_names
 from gkdsl.rules.table import Column, Row, Table
 
 _COLOR = "#39434d"
+_FIRST_SHEET = "first_sheet"
+_FEW_COLUMNS = 4  # fit in a third of a page
+_LETTERS_ACROSS = 140  # a whole page
+_STEP_AND_RULE = 2
 # A column with longer text than this wraps.
 _SHORT_TEXT = 14
 _SHORT_WORD = 4
@@ -19,37 +28,89 @@ _ID = re.compile(r"[a-z_]+")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    rules = job.catalog.rules
-    printed = [table for table in rules.tables() if table.on_sheet and not table.alternative]
-    order = [*job.game.sections, *sorted({table.section for table in printed})]
+    rules, asked = job.catalog.rules, job.layout.scale
+    listed = [table for table in rules.tables() if table.on_sheet and not table.alternative]
+    scaled = {table.id: _at_scale(rules.table(table.id), asked) for table in listed}
+    printed = {name: table for name, table in scaled.items() if table.rows}
+    sources = {name for table in printed.values() for name in table.source.split("; ")}
+    title, subtitle = f"{job.game.title}: quick reference", f"From: {'; '.join(sorted(sources))}"
+    plan = [row for row in _plan(rules) if row["table"] in printed]
+    scales = (procedures.scale_of(printed[row["table"]], asked) for row in plan)
+    if scale := next(filter(None, scales), None):
+        subtitle = f"A turn at {scale} scale. {subtitle}"
+    plan = [row for row in plan if row["scale"] in (None, scale or asked)]
+    sheets = [_page(list(rows), printed) for _, rows in groupby(plan, itemgetter("page"))]
+    rest = printed.keys() - {row["table"] for row in plan}
     blocks: list[Block] = []
-    sources: set[str] = set()
-    for section in dict.fromkeys(order):
-        in_force = (rules.table(table.id) for table in printed if table.section == section)
-        scaled = (_at_scale(table, job.layout.scale) for table in in_force)
-        tables = sorted((table for table in scaled if table.rows), key=lambda table: table.order)
-        blocks += [Banner(section), *map(_grid, tables)] if tables else []
-        sources.update(name for table in tables for name in table.source.split("; "))
-    title = f"{job.game.title}: quick reference"
-    sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
-    job.check_glyphs([(sheet, "")])
-    return {f"{job.game.id}-reference.pdf": pdf.document(job, pdf.PrintDeck([sheet]))}
+    for section in dict.fromkeys([*job.game.sections, *sorted(t.section for t in listed)]):
+        tables = [printed[t.id] for t in listed if t.section == section and t.id in rest]
+        blocks += [Banner(section)] if tables else []
+        for table in sorted(tables, key=lambda table: table.order):
+            grid, scale = _grid(table), procedures.scale_of(table, asked)
+            blocks.append(grid._replace(title=f"{grid.title}, at {scale} scale") if scale else grid)
+    if blocks or not sheets:
+        sheets.append(Sheet("", "", _COLOR, blocks, columns=2))
+    sheets[0] = sheets[0]._replace(title=title, subtitle=subtitle)
+    job.check_glyphs((sheet, "") for sheet in sheets)
+    return {f"{job.game.id}-reference.pdf": pdf.document(job, pdf.PrintDeck(sheets))}
 
 
 def _at_scale(table: Table, wanted: str | None) -> Table:
     if not (scale := procedures.scale_of(table, wanted)):
         return table
-    rows = tuple(row for row in table.rows if row["scale"] in (None, scale))
-    return table._replace(title=f"{table.title}, at {scale} scale", rows=rows)
+    return table._replace(rows=tuple(row for row in table.rows if row["scale"] in (None, scale)))
 
 
-def _grid(table: Table) -> Grid:
+def _plan(rules: Rulebook) -> Sequence[Row]:
+    """The tables that open the sheet, each with its page and heading, if the game lists any."""
+    if _FIRST_SHEET not in bundled_names(rules.game):
+        return ()
+    plan, names = rules.table(_FIRST_SHEET), [t.id for t in rules.tables() if not t.alternative]
+    for name in (row["table"] or "" for row in plan.rows):
+        if name not in names:
+            message = f"The first sheet cannot print a table called {quoted(name)}."
+            raise DiagnosticError("bad-row", message, plan.place, did_you_mean(name, names))
+    return plan.rows
+
+
+def _page(plan: Sequence[Row], printed: Mapping[str, Table]) -> Sheet:
+    """A page to play from, which is set as tightly as its tables allow."""
+    grids = {row["table"]: _grid(printed[row["table"]], lost="?") for row in plan}
+    columns = 3 if all(len(grid.headings) <= _FEW_COLUMNS for grid in grids.values()) else 2
+    blocks: list[Block] = []
+    for heading, rows in groupby(plan, itemgetter("heading")):
+        blocks += [Banner(heading)] if heading else []
+        for name in map(itemgetter("table"), rows):
+            grid = grids[name]._replace(title="") if grids[name].title == heading else grids[name]
+            if printed[name].is_procedure and len(grid.headings) == _STEP_AND_RULE:
+                steps = [Stat(f"{step}:", rule) for step, rule in grid.rows]
+                blocks.append(Prose([*steps, *(Stat("", n) for n in grid.notes)], grid.title))
+            else:
+                blocks.append(_on_its_side(grid, _LETTERS_ACROSS // columns))
+    return Sheet("", "", _COLOR, blocks, columns)
+
+
+def _on_its_side(grid: Grid, letters: int) -> Grid:
+    """The grid with its rows as columns, if it is then shorter and no wider than `letters`."""
+    lines = [[heading.label for heading in grid.headings], *grid.rows]
+    width = sum(max(map(len, line), default=0) + 1 for line in lines)
+    if width > letters or not 1 < len(grid.headings) < len(lines):
+        return grid
+    (corner, *labels), *rows = zip(*lines, strict=True)
+    headings = [Heading(corner, left=True), *map(Heading, labels)]
+    return grid._replace(headings=headings, rows=rows)
+
+
+def _grid(table: Table, lost: str = BLANK) -> Grid:
     band = table.band
     # A band's two limits print as one column, and an id that programs use prints not at all.
     merged = band.low if band and band.low != band.high else None
     headings, columns = [], []
     for index, column in enumerate(c for c in table.columns if c.name != merged and c.printed):
-        cells, is_text = [_cell(row, column, table) for row in table.rows], column.type == "text"
+        cells = [
+            lost if column.name in r["unknown"] else _cell(r, column, table) for r in table.rows
+        ]
+        is_text = column.type == "text"
         if band and column.name in band.per:
             cells[1:] = ["" if cell == above else cell for above, cell in pairwise(cells)]
         strong = column.type == "modifier" or bool(band and column.name == band.high)
@@ -68,8 +129,6 @@ def _wraps(cells: list[str]) -> bool:
 
 def _cell(row: Row, column: Column, table: Table) -> str:
     value, band = row[column.name], table.band
-    if column.name in row["unknown"]:
-        return BLANK
     if band and column.name == band.high:
         low = row[band.low] if band.low else None
         if value is None:
