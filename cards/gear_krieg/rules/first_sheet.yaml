@@ -5,7 +5,7 @@ section: Procedures
 source: Our arrangement
 on_sheet: no
 columns:
-  scale: {type: text, choices: [tactical, skirmish]}
+  scale: {type: text}
   page: {type: integer, min: 1}
   heading: {type: text}
   table: {type: text}

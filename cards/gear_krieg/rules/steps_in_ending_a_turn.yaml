@@ -8,5 +8,5 @@ columns:
   step: {type: text}
   rule: {type: text}
 rows:
-  - [~, Strikes, "Artillery and air strikes that are due now land. Calling artillery is on the next page."]
+  - [~, Strikes, "Artillery and air strikes that are due now land. Calling artillery is on a later page."]
   - [~, Clear up, "Unspent actions and Command Points are lost. Saturation, extra actions and defensive maneuvers end."]

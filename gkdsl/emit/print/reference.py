@@ -1,7 +1,7 @@
 """`<game>-reference.pdf`: the game's tables as a quick reference, with the turn first."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -18,8 +18,7 @@ from gkdsl.rules.table import Column, Row, Table
 
 _COLOR = "#39434d"
 _FIRST_SHEET = "first_sheet"
-_FEW_COLUMNS = 4  # fit in a third of a page
-_LETTERS_ACROSS = 140  # a whole page
+_LETTERS_ACROSS = 70  # one of a page's two columns
 _STEP_AND_RULE = 2
 # A column with longer text than this wraps.
 _SHORT_TEXT = 14
@@ -39,7 +38,7 @@ def emit(job: Job) -> dict[str, bytes]:
     if scale := next(filter(None, scales), None):
         subtitle = f"A turn at {scale} scale. {subtitle}"
     plan = [row for row in plan if row["scale"] in (None, scale or asked)]
-    sheets = [_page(list(rows), printed) for _, rows in groupby(plan, itemgetter("page"))]
+    pages = [_page(rows, printed) for _, rows in groupby(plan, itemgetter("page"))]
     rest = printed.keys() - {row["table"] for row in plan}
     blocks: list[Block] = []
     for section in dict.fromkeys([*job.game.sections, *sorted(t.section for t in listed)]):
@@ -48,9 +47,9 @@ def emit(job: Job) -> dict[str, bytes]:
         for table in sorted(tables, key=lambda table: table.order):
             grid, scale = _grid(table), procedures.scale_of(table, asked)
             blocks.append(grid._replace(title=f"{grid.title}, at {scale} scale") if scale else grid)
-    if blocks or not sheets:
-        sheets.append(Sheet("", "", _COLOR, blocks, columns=2))
-    sheets[0] = sheets[0]._replace(title=title, subtitle=subtitle)
+    first, *others = *pages, blocks
+    sheets = [Sheet(title, subtitle, _COLOR, first, columns=2)]
+    sheets += [Sheet("", "", _COLOR, page, columns=2) for page in others if page]
     job.check_glyphs((sheet, "") for sheet in sheets)
     return {f"{job.game.id}-reference.pdf": pdf.document(job, pdf.PrintDeck(sheets))}
 
@@ -73,28 +72,26 @@ def _plan(rules: Rulebook) -> Sequence[Row]:
     return plan.rows
 
 
-def _page(plan: Sequence[Row], printed: Mapping[str, Table]) -> Sheet:
+def _page(plan: Iterable[Row], printed: Mapping[str, Table]) -> list[Block]:
     """A page to play from, which is set as tightly as its tables allow."""
-    grids = {row["table"]: _grid(printed[row["table"]], lost="?") for row in plan}
-    columns = 3 if all(len(grid.headings) <= _FEW_COLUMNS for grid in grids.values()) else 2
     blocks: list[Block] = []
     for heading, rows in groupby(plan, itemgetter("heading")):
         blocks += [Banner(heading)] if heading else []
-        for name in map(itemgetter("table"), rows):
-            grid = grids[name]._replace(title="") if grids[name].title == heading else grids[name]
-            if printed[name].is_procedure and len(grid.headings) == _STEP_AND_RULE:
+        for table in (printed[row["table"]] for row in rows):
+            grid = _grid(table._replace(title="") if table.title == heading else table, lost="?")
+            if table.is_procedure and len(grid.headings) == _STEP_AND_RULE:
                 steps = [Stat(f"{step}:", rule) for step, rule in grid.rows]
                 blocks.append(Prose([*steps, *(Stat("", n) for n in grid.notes)], grid.title))
             else:
-                blocks.append(_on_its_side(grid, _LETTERS_ACROSS // columns))
-    return Sheet("", "", _COLOR, blocks, columns)
+                blocks.append(_on_its_side(grid))
+    return blocks
 
 
-def _on_its_side(grid: Grid, letters: int) -> Grid:
-    """The grid with its rows as columns, if it is then shorter and no wider than `letters`."""
+def _on_its_side(grid: Grid) -> Grid:
+    """The grid with its rows as columns, if it is then shorter and still fits."""
     lines = [[heading.label for heading in grid.headings], *grid.rows]
     width = sum(max(map(len, line), default=0) + 1 for line in lines)
-    if width > letters or not 1 < len(grid.headings) < len(lines):
+    if width > _LETTERS_ACROSS or not 1 < len(grid.headings) < len(lines):
         return grid
     (corner, *labels), *rows = zip(*lines, strict=True)
     headings = [Heading(corner, left=True), *map(Heading, labels)]

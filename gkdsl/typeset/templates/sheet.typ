@@ -25,11 +25,13 @@
     for (number, part) in parts.enumerate() {
       let body = {
         set text(size: size)
+        // A wide font would break a range of rolls at its dash.
+        show regex("^\\d+–\\d+$"): range => context box(width: measure(range).width, range)
         if one.type == "Prose" and number == 0 { title-line(one.title, style) }
         draw(part, style)
       }
       if one.type == "Banner" { banner = body; continue }
-      let gap = if banner != none { 1.4 } else if number == 0 { 1.1 } else { 0.62 }
+      let gap = if banner != none { 1.4 } else if number == 0 { 1.1 } else { 0.72 }
       ((gap * size, block(width: style.width, breakable: false, if banner == none { body } else { stack(spacing: 0.7 * size, banner, body) })),)
       banner = none
     }
