@@ -41,8 +41,9 @@ BACK = (
 def sheet(desk, *flags):
     """The words of each page."""
     desk.build(tank(), "--format", "reference", *flags)
+    spacing = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
     return [
-        " ".join(word["text"] for word in page.extract_words(use_text_flow=True, x_tolerance=1))
+        " ".join(word["text"] for word in page.extract_words(**spacing))
         for page in pages("build/gear_krieg-reference.pdf")
     ]
 
@@ -86,8 +87,8 @@ def test_the_first_two_pages_run_a_turn(desk, choices):
 @pytest.mark.slow
 def test_a_projects_long_table_runs_on_and_loses_nothing(desk):
     rows = "".join(f"  - [~, Drill {n}, {'March on. ' * 20}Halt {n}.]\n" for n in range(40))
-    desk.write("rules/steps_in_moving.yaml", bundled("steps_in_moving") + rows)
-    desk.write("rules/drill.yaml", DRILL % "combat.call")
+    desk.write("cards/rules/steps_in_moving.yaml", bundled("steps_in_moving") + rows)
+    desk.write("cards/rules/drill.yaml", DRILL % "combat.call")
     drills = [f"Halt {n}." for n in range(40)]
     words = " ".join(sheet(desk))
     assert_in_order(words, ("MOVEMENT", *drills, "Fire arcs", *BACK, "HOUSE TABLES", "Beat 6."))
@@ -96,15 +97,17 @@ def test_a_projects_long_table_runs_on_and_loses_nothing(desk):
 @pytest.mark.slow
 def test_a_project_chooses_what_its_first_sheet_has(desk):
     plan = bundled("first_sheet").replace("Actions, fire_arcs", "Our drill, drill")
-    desk.write("rules/first_sheet.yaml", plan)
-    desk.write("rules/drill.yaml", DRILL % "combat.call")
+    desk.write("cards/rules/first_sheet.yaml", plan)
+    desk.write("cards/rules/drill.yaml", DRILL % "combat.call")
     front, _back, *rest = sheet(desk)
     assert_in_order(front, ("ACTIONS", "OUR DRILL", "Call: Beat 6."))
     assert "Fire arcs" in " ".join(rest) and "Beat 6." not in " ".join(rest)
 
 
 def test_the_first_sheet_cannot_have_an_unknown_table(desk):
-    desk.write("rules/first_sheet.yaml", bundled("first_sheet").replace("fire_arcs", "fire_arc"))
+    desk.write(
+        "cards/rules/first_sheet.yaml", bundled("first_sheet").replace("fire_arcs", "fire_arc")
+    )
     desk.write("cards/a.gk", tank())
     result = desk.run("build", "--format", "reference")
     assert result.status == 1
@@ -114,17 +117,17 @@ def test_the_first_sheet_cannot_have_an_unknown_table(desk):
 @pytest.mark.slow
 def test_no_word_on_the_sheet_is_broken(desk):
     words = " ".join(sheet(desk, "--theme", "manual"))
-    assert "Communications Out" in words and "1–3 Ruptured" in words
+    assert_in_order(words, ("1–3 Ruptured", "1–2 Cinematic", "Communications Out"))
 
 
 def test_the_text_has_a_projects_own_figures(desk):
     figures = "combat: {artillery_aim: 7, pinned: -2}, playtest: {recovery: 5}"
     desk.write("gkdsl.yaml", f"gear_krieg: {{{figures}, squads: {{movement: 3}}}}")
     scales = bundled("play_scales").replace("5, 5, 5, 5]", "5, 5, 5, 6]")
-    desk.write("rules/play_scales.yaml", scales)
+    desk.write("cards/rules/play_scales.yaml", scales)
     own = 'one roll", 1]\n  - [defensive_maneuvers, Situation, Dodging, 4]'
     defense = bundled("defense_modifiers").replace('one roll", 2]', own)
-    desk.write("rules/defense_modifiers.yaml", defense)
+    desk.write("cards/rules/defense_modifiers.yaml", defense)
     front, back, third, *_ = sheet(desk, "--scale", "skirmish")
     assert_in_order(front, ("+1 to one defense", "+4 to all", "3 MP on foot", "Fire is at −2"))
     assert_in_order(back, ("−2 for each Pinned", "Dodging +4", "6 rounds for each", "against 5"))

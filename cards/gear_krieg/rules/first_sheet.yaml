@@ -20,7 +20,6 @@ rows:
   - [skirmish, 1, Sight, skirmish_obscurement]
   - [~, 1, Sight, detection_base]
   - [~, 1, Sight, detection_range]
-  - [~, 1, Sight, infantry_size]
   - [~, 1, Sight, detection_arc]
   - [~, 1, Sight, detection_movement_concealment]
   - [~, 1, Actions, steps_in_taking_actions]

@@ -11,7 +11,7 @@ rows:
   - [~, 1. Target, "It must be seen, in the weapon's arc, and outside any minimum range. The cards give range bands, traits and perks."]
   - [~, 2. Attack, "Skill dice + Fire Control + Accuracy + modifiers − the Obscurement between you, and {combat.pinned} for each Pinned counter."]
   - [~, 3. Defense, "Skill dice + Maneuver + modifiers. A unit yet to move uses its last move."]
-  - [~, 4. Hit, "If the attack is higher, damage is MoS × the damage multiplier."]
+  - [~, 4. Hit, "If the attack is higher, damage is MoS × the damage multiplier (DM). Rate of fire (ROF) adds to it: see Bursts."]
   - [tactical, Point Blank, "In contact."]
   - [skirmish, Point Blank, "Within {combat.skirmish_point_blank} MU."]
   - [~, Arc hit, "Assumed: Front is the front half, Rear the rearmost 60°, and Rear Flank the rest."]

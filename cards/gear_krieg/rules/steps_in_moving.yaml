@@ -8,7 +8,7 @@ columns:
   step: {type: text}
   rule: {type: text}
 rows:
-  - [~, Combat speed, "A unit has its Combat speed in movement points (MP), and pays the terrain's cost for each measurement unit (MU). At half that speed or less it may reverse. Its whole move sets its modifiers, whenever it fires."]
+  - [~, Combat speed, "A card's 3/5 is Combat and Top speed, in movement points (MP). Pay the terrain's cost for each measurement unit (MU). At half Combat speed or less a unit may reverse. Its whole move sets its modifiers, whenever it fires."]
   - [~, Top speed, "After spending all its Combat MP, a vehicle may declare Top speed, which counts at once for attack and defense. Each later turn it must spend more than its Combat MP, until it declares a return after a move."]
   - [tactical, Turning, "Up to 60° is free, and more costs 1 MP. It must move 1 MU before turning again. In the demo rules, it turns 120° at most at Top speed."]
   - [skirmish, Turning, "More than 45° takes an action. Assumed, as at tactical scale: more than 60° costs 1 MP, and it must move 1 MU before turning again."]

@@ -25,8 +25,6 @@
     for (number, part) in parts.enumerate() {
       let body = {
         set text(size: size)
-        // A wide font would break a range of rolls at its dash.
-        show regex("^\\d+–\\d+$"): range => context box(width: measure(range).width, range)
         if one.type == "Prose" and number == 0 { title-line(one.title, style) }
         draw(part, style)
       }
@@ -110,6 +108,8 @@
   ) }
   if heading != none { place(top, float: true, scope: "parent", clearance: 4mm, heading) }
   if part.columns == 1 { flowing(part, style, full-width) } else {
+    // A wide font would break a range of rolls at its dash.
+    show regex("^\\d+–\\d+$"): range => context box(width: measure(range).width, range)
     context {
       let taken = if heading == none { 0mm } else { measure(heading, width: full-width).height + 4mm }
       let fitted = one-page(part.blocks, part.columns, height - margin - foot - taken - 0.5mm, style)
