@@ -117,6 +117,17 @@ def matches(line: Any, pattern: Any) -> bool:
     return bool(line == pattern)
 
 
+def _for_a_library_variant(edit: Edit, draft: EditableList) -> Edit:
+    """The library may field a variant in a record's place, so that record's id still finds it."""
+    kinds = draft.shape.reference.kinds if draft.shape.reference else ()
+    if len(kinds) == 1 and isinstance(edit.pattern, dict) and (id_ := edit.pattern.get("id")):
+        ids = [line["id"] for line in draft.lines if line["id"]]
+        for record in (edit.reader.record((kinds[0], one)) for one in ids if id_ not in ids):
+            if record.layer.is_library and record.parent and record.parent.id == id_:
+                return edit._replace(pattern=edit.pattern | {"id": record.id})
+    return edit
+
+
 def _shown(draft: EditableList, numbers: Sequence[int]) -> str:
     item, lines = draft.shape.entry, [draft.lines[n] for n in numbers[:8]]
     if isinstance(item, ItemShape) and item.nests:
@@ -273,7 +284,7 @@ class ListEditor:
                 if isinstance(item, ItemShape) and item.nests:
                     _NestedEdit(draft, item.nests, record, edit, self._open).apply(within)
                 else:
-                    edit.apply(draft)
+                    (edit if adds else _for_a_library_variant(edit, draft)).apply(draft)
             except DiagnosticError as error:
                 reader.report(error)
 

@@ -150,7 +150,7 @@ class ValueReader:
     """Reads one line's values. It collects each mistake and goes on, with a `?` in its place."""
 
     def __init__(self, names: SymbolTable, record: Callable[[Key], Record], rank: int) -> None:
-        self.names, self._record, self._rank = names, record, rank
+        self.names, self.record, self._rank = names, record, rank
         # None stands for a mistake whose cause is reported elsewhere.
         self.mistakes: list[Diagnostic | None] = []
         self.mentions: list[Mention] = []
@@ -303,7 +303,7 @@ class ValueReader:
         """The arguments that an item takes. None if the record that lists them has a mistake."""
         if not (shape.signature_rule and shape.reference and head):
             return Signature.of(shape)
-        owner = self._record((shape.reference.kinds[0], head))
+        owner = self.record((shape.reference.kinds[0], head))
         return None if owner.faulty else Signature.declared_by(owner, shape.signature_rule)
 
     def arguments(self, item: Item, shape: ItemShape, head: str | None, partial: bool) -> Data:

@@ -343,3 +343,8 @@ def test_a_command_and_its_support_are_printed(desk):
     sheet = pdf_text("build/krieg_ist_mist-reference.pdf")[0]
     assert sheet.index("Lay the order cards") < sheet.index("beyond 350") < sheet.index("Slow Tank")
     assert "beyond 350" in roster
+
+
+def test_an_edit_of_a_division_s_jeep_finds_its_hq(desk):
+    text = "game krieg_ist_mist\nformation f extends tank_division_79 { remove stands: jeep }"
+    assert desk.load(text, "krieg_ist_mist")["formations"]["f"]["stands"] == []
