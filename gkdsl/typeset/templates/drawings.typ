@@ -91,7 +91,7 @@
 
 // How many boxes a supply has, and how many of them are left.
 #let supply-boxes(supply) = if supply.rounds == none { (unknown-boxes, unknown-boxes) } else {
-  (supply.rounds, supply.rounds - supply.spent).map(rounds => calc.ceil(rounds / supply.each))
+  (supply.rounds, supply.rounds - supply.spent).map(rounds => calc.quo(rounds, supply.each))
 }
 
 // The boxes to draw in room for `most`, those that are marked, and the words for the rounds over.
@@ -99,7 +99,8 @@
 #let supply-shown(supply, most) = {
   let (all, left) = supply-boxes(supply)
   let count = calc.min(all, most)
-  let over = if supply.rounds == none { "/" + blank-mark } else if left > count { "+" + str(supply.rounds - supply.spent - count * supply.each) } else if all == 0 { "0" } else { "" }
+  let rest = if supply.rounds != none { supply.rounds - supply.spent - calc.min(count, left) * supply.each }
+  let over = if rest == none { "/" + blank-mark } else if rest > 0 { "+" + str(rest) } else if all == 0 { "0" } else { "" }
   (count, calc.max(0, count - left), over)
 }
 
@@ -119,7 +120,7 @@
 #let ladder(track, pen, room) = {
   let (all, row) = (steps-of(track), row-height(track.gauges.len(), pen))
   let names = stack(..track.gauges.map(gauge => block(height: row, align(horizon, text(fill: pen.faint, gauge.label)))))
-  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.86 + 0.6mm
+  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.86 + 1.1mm
   let width = step-width(all.flatten(), pen)
   let lines = calc.ceil(all.len() / calc.max(1, calc.floor((room - names-width) / width)))
   let across = calc.ceil(all.len() / lines)
@@ -134,6 +135,7 @@
   let row = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (side + 0.42mm)
   let words = calc.max(..part.tracks.map(track => estimated-width(track.label + track.note, style.font-size) * 0.85))
   let across = calc.clamp(calc.floor(style.width / (row + calc.min(words, style.font-size * if style.font-size > min-font-size { 10.5 } else { 7.4 }) + 2.2 * style.font-size)), 1, 3)
+  // Numbered along the rows, so that they stay in order if the card continues.
   let down = calc.ceil(part.tracks.len() / across)
   let man(n) = if n < part.tracks.len() {
     let track = part.tracks.at(n)
@@ -150,7 +152,7 @@
     align: horizon,
     inset: (x, y) => (y: above, left: if calc.rem(x, 3) == 0 and x > 0 { 0.5em } else { 0pt }, right: if calc.rem(x, 3) < 2 { 0.3em } else { 0pt }),
     stroke: (bottom: 0.25pt + style.rule),
-    ..range(down).map(row => range(across).map(column => man(column * down + row))).flatten(),
+    ..range(down).map(row => range(across).map(column => man(row * across + column))).flatten(),
   )
 }
 
@@ -214,13 +216,14 @@
   (block(height: pen.side, box-strip(calc.min(across, count - first), calc.max(0, marked - first), pen)),)
 })
 
-#let track-line(track, rows, columns) = {
+// Every other weapon's boxes are shaded, or two weapons would read as one grid.
+#let track-line(track, rows, columns, is-shaded) = {
   let ((pen, side, across), (supply, ..track)) = (columns, track)
   let ammunition = if supply != none {
     let (count, marked, over) = supply-shown(supply, rows * across)
     (
       block(width: columns.rate, align(right, level(text(fill: pen.faint, burst(supply)), side))), 0.5mm,
-      ..if count > 0 { (strips(count, marked, across, pen + (side: side)), 0.5mm) },
+      ..if count > 0 { (strips(count, marked, across, pen + (side: side) + if is-shaded { (fill: pen.faint.transparentize(88%)) }), 0.5mm) },
       block(height: side * calc.max(1, calc.ceil(count / across)), align(bottom, level(text(fill: pen.faint, user-text(over, blank: 2em)), side))),
     )
   }
@@ -240,7 +243,7 @@
     // A card never continues with one line alone.
     block(
       above: line-gap(style) + if n == 0 { 0.3mm } else { 0mm }, height: heights.at(n), breakable: false, sticky: n == part.tracks.len() - 2,
-      if is-drawn { track-line(track, rows.at(n), columns) },
+      if is-drawn { track-line(track, rows.at(n), columns, calc.odd(n)) },
     )
   }
 }
@@ -296,6 +299,6 @@
 })
 
 #let arcs(part, style) = {
-  let inks = (line: style.faint, fill: style.panel-fill, covered: if not style.ink { style.accent.lighten(45%) })
+  let inks = (line: style.faint, fill: style.panel-fill, covered: if not style.ink { apart(style.accent.lighten(45%), white, black, least: 1.3) })
   for arc in part.arcs { captioned-arc(arc, diagram-side(style), small(style.font-size), inks) }
 }

@@ -45,7 +45,11 @@
 #let heading-band(face, style, picture: none) = {
   let mark(file) = if file != "" { small-picture(file, style.font-size * 2.8) }
   let before = if face.insignia != "" { pad(right: 1.5mm, mark(face.insignia)) }
-  let after = if data.theme.logo != "" and style.width > 70mm { pad(left: 1.5mm, mark(data.theme.logo)) }
+  let after = if data.theme.logo != "" and style.width > 70mm {
+    // On its own ground, since a dark logo would be lost on the band.
+    let logo = small-picture(data.theme.logo, style.font-size * 2.5, widest: 3)
+    pad(left: 1.5mm, box(fill: if style.band != none { style.paper }, radius: style.radius, inset: 0.4mm, logo))
+  }
   let room = style.width - 8 * style.font-size - (before, picture, after).map(one => if one == none { 0pt } else { measure(one).width }).sum()
   let is-slanted = style.design == "slanted" and not style.ink
   if is-slanted { room -= 4mm }

@@ -2,9 +2,9 @@
 #import "/style.typ": *
 
 // An insignia or a logo, kept from being very wide.
-#let small-picture(file, height) = context {
+#let small-picture(file, height, widest: 1.7) = context {
   let shape = measure(image(file, width: 10cm))
-  let width = calc.min(1.7 * height, height * (shape.width / shape.height))
+  let width = calc.min(widest * height, height * (shape.width / shape.height))
   box(image(file, width: width, height: width * (shape.height / shape.width)))
 }
 

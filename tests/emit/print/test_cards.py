@@ -348,3 +348,8 @@ def test_a_squad_s_rof_includes_its_hero_s_two_fisted(desk):
     text = record("hero fox", abilities="two_fisted", gear="pistol")
     desk.build(text + record("force f", units="german_rifle_squad(hero: fox)"), "--only", "f")
     assert "Rifle 7 1 2 4 8 0 ×2 3 3→2, 1→1" in " ".join(pdf_text())
+
+
+def test_rounds_too_few_for_a_burst_get_no_box(desk):
+    desk.build(tank(weapons="light_mg(arc: T, ammo: 250)"))
+    assert "×20 +10" in pdf_text()[0]
