@@ -1,7 +1,7 @@
 """The two questions that roll dice and save them: `scenario` and `campaign`."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gkdsl.api.arguments import unknown_word
@@ -13,7 +13,8 @@ from gkdsl.editing.campaigns import find_campaign, save_record, save_rolls
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.events import Dice
 from gkdsl.model.wording import counted
-from gkdsl.workspace import safe_writes
+from gkdsl.syntax.decoding import decode
+from gkdsl.workspace import files, safe_writes
 
 
 def scenario(
@@ -61,17 +62,26 @@ def _choice(value: object) -> str | bool:
     return value.id if isinstance(value, Unit) else value if isinstance(value, bool) else str(value)
 
 
-def campaign(state: ProjectState, id_: str, record: bool, roll: bool, seed: int | None) -> Result:
+def campaign(
+    state: ProjectState,
+    id_: str,
+    results: Sequence[Path],
+    replace: bool,
+    record: bool,
+    roll: bool,
+    seed: int | None,
+) -> Result:
     from gkdsl.reports.campaign import CampaignState
     from gkdsl.reports.text import sheet_lines
 
     lines: list[str] = []
-    if record or roll:
+    if results or record or roll:
         state.require_files()
         with state.reporting(), safe_writes.project_lock(state.workspace.project.settings.folder):
             if state.workspace.files.have_changed():
                 state.reopen()
             try:
+                lines += _take_in(state, id_, results, replace) if results else ()
                 lines += _record(state, id_) if record else ()
                 lines += _roll(state, id_, seed) if roll else ()
             except BaseException:
@@ -84,9 +94,20 @@ def campaign(state: ProjectState, id_: str, record: bool, roll: bool, seed: int 
             lines += [""] if lines else []
             lines += sheet_lines(sheet)
         result = Result(problems, lines=lines, data=found.data())
-    if record or roll:
+    if results or record or roll:
         state.reopen()
     return result
+
+
+def _take_in(state: ProjectState, id_: str, paths: Sequence[Path], replace: bool) -> list[str]:
+    from gkdsl.editing.results import take_in
+
+    sources = [decode(str(path), files.read(path)) for path in paths]
+    catalog, unit = find_campaign(state.workspace, id_)
+    taken = take_in(state.workspace, catalog.game.id, unit.record.key, sources, replace)
+    safe_writes.rewrite_all(taken.texts)
+    state.reopen()
+    return taken.messages
 
 
 def _record(state: ProjectState, id_: str) -> Iterator[str]:

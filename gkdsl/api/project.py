@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from fractions import Fraction
 from math import inf
 from operator import index
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -433,14 +434,22 @@ class Project(ProjectBound):
         return events.scenario(self._state, given, seed, name, path, force, files)
 
     def campaign(
-        self, unit: UnitOrId, *, record: bool = False, roll: bool = False, seed: int | None = None
+        self,
+        unit: UnitOrId,
+        *,
+        results: AnyPath | Iterable[AnyPath] = (),
+        replace: bool = False,
+        record: bool = False,
+        roll: bool = False,
+        seed: int | None = None,
     ) -> Result:
-        """A campaign's state. `record` and `roll` first write into its sources."""
+        """A campaign's state. Trackers' `results`, `record` and `roll` first write its sources."""
         from gkdsl.api import events
 
         if drafts_of(self._state, unit).all:
             raise ValueError("a campaign must be in the project's sources")
-        return events.campaign(self._state, id_of(unit), record, roll, seed)
+        paths = [*map(Path, [results] if isinstance(results, (str, PathLike)) else results)]
+        return events.campaign(self._state, id_of(unit), paths, replace, record, roll, seed)
 
     def build(
         self,

@@ -38,7 +38,7 @@ def save_record(workspace: Workspace, id_: str) -> event_logs.Texts | None:
         raise DiagnosticError("unwritable", message, hint="Copy it in the studio, or amend it.")
     key = unit.record.key
     texts = event_logs.update_log(workspace, catalog.game.id, key, even_if_not_begun=True)
-    if _has_errors(workspace, id_):
+    if errors_in(workspace, id_):
         return None
     safe_writes.rewrite_all(texts)
     return texts
@@ -46,7 +46,7 @@ def save_record(workspace: Workspace, id_: str) -> event_logs.Texts | None:
 
 def save_rolls(workspace: Workspace, id_: str, dice: Dice) -> event_logs.Rolls | None:
     """Makes the rolls that are due. If the campaign has errors, it makes none: None."""
-    if _has_errors(workspace, id_):
+    if errors_in(workspace, id_):
         return None
     catalog, unit = find_campaign(workspace, id_)
     rolls = event_logs.make_rolls(workspace, catalog.game.id, unit.record.key, dice)
@@ -54,13 +54,19 @@ def save_rolls(workspace: Workspace, id_: str, dice: Dice) -> event_logs.Rolls |
     return rolls
 
 
-def _has_errors(workspace: Workspace, id_: str) -> bool:
-    """Whether the campaign has an error, or depends on something that has one."""
+def errors_in(workspace: Workspace, id_: str) -> list[str]:
+    """The messages of the campaign's errors, and of those in anything that it depends on."""
     problems = Problems()
     try:
         doubts = affected_by_errors(workspace, whole_project=False)
         with workspace.stop_if_using(*doubts), workspace.collecting(problems):
             find_campaign(workspace, id_)
-    except (AlreadyReported, DiagnosticError):
-        return True
-    return problems.failed
+    except DiagnosticError as error:
+        return [error.diagnostic.message]
+    except AlreadyReported:
+        return _messages(problems) or ["Something that it uses has an error."]
+    return _messages(problems)
+
+
+def _messages(problems: Problems) -> list[str]:
+    return [one.message for one in problems.in_order() if one.severity == "error"]

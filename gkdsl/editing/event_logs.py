@@ -47,8 +47,8 @@ def update_log(workspace: Workspace, game: str, key: Key, even_if_not_begun: boo
         return {place: log for place, log in found if place[0] == game and log.includes(key)}
 
     moves = ((game, edit) for log in own_logs().values() for edit in log.relabelled(log, None))
-    texts = _apply(workspace, moves)
-    return texts | _apply(workspace, _unrecorded_edits(workspace, own_logs(), even_if_not_begun))
+    texts = apply(workspace, moves)
+    return texts | apply(workspace, _unrecorded_edits(workspace, own_logs(), even_if_not_begun))
 
 
 def log_needs_update(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
@@ -88,7 +88,7 @@ def with_log_updates(
         # An edit that changes a log's labels itself is trusted.
         remaining = ((key, log) for key, log in before.items() if key in after)
         kept = {key: log for key, log in remaining if log.labels() == after[key].labels()}
-        found = _apply(workspace, (pair for pair in earlier if _is_still_valid(workspace, *pair)))
+        found = apply(workspace, (pair for pair in earlier if _is_still_valid(workspace, *pair)))
         try:
             found |= _update_logs(workspace, kept, change)
         except DiagnosticError:
@@ -130,11 +130,11 @@ def with_new_id(
     Logs contain ids, so `rename` is called only after they have been brought up to date.
     """
     with workspace.temporary_edits():
-        texts = _apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
+        texts = apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
         before = _logs(workspace)
         texts |= workspace.apply(rename())
         logs = [log for place, log in _logs(workspace).items() if place[0] == game]
-        texts |= _apply(workspace, [(game, e) for log in logs for e in log.with_new_id(key, new)])
+        texts |= apply(workspace, [(game, e) for log in logs for e in log.with_new_id(key, new)])
         return texts | _update_logs(workspace, before, None)
 
 
@@ -145,11 +145,11 @@ def _update_logs(workspace: Workspace, before: _Logs, change: ListChange | None)
         if (game, key) in before
         for edit in log.relabelled(before[game, key], change)
     ]
-    texts = _apply(workspace, new_labels)
+    texts = apply(workspace, new_labels)
     if change:
         now = _logs(workspace).items()
-        texts |= _apply(workspace, [(key[0], e) for key, log in now for e in log.outdated(change)])
-    return texts | _apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
+        texts |= apply(workspace, [(key[0], e) for key, log in now for e in log.outdated(change)])
+    return texts | apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
 
 
 def _logs(workspace: Workspace) -> _Logs:
@@ -186,7 +186,7 @@ def _is_still_valid(workspace: Workspace, game: str, edit: LogEdit) -> bool:
     return catalog.record(old.key).values.get(edit.field) == old.values.get(edit.field)
 
 
-def _apply(workspace: Workspace, found: Iterable[tuple[str, LogEdit]]) -> Texts:
+def apply(workspace: Workspace, found: Iterable[tuple[str, LogEdit]]) -> Texts:
     """Applies log edits. If two campaigns share a battle, its list is edited only once."""
     pending: dict[tuple[str, Key], dict[str, LogEdit]] = {}
     for game, edit in found:

@@ -30,6 +30,7 @@ FORMATS_BY_PURPOSE = {
     },
     "To share, or play on a screen": {
         "html": Format("web.html", "Web page", "One file of cards to search, even offline."),
+        "tracker": Format("web.tracker", "Tracker", "A force's record sheet for a phone."),
         "png": Format("print.png", "Pictures", "A PNG of each card."),
         "text": Format("data.forum_list", "Forum list", "Each force as plain text."),
         "tts": Format("print.tts", "Tabletop Simulator", "Decks of cards, ready to load."),
@@ -51,7 +52,17 @@ FORMATS = tuple(BY_NAME)
 DEFAULT_FORMATS = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
 WHOLE_FOLDER_FORMATS = ("battlescribe", "tts", "kit")
-TRANSLATED_FORMATS = ("pdf", "summary", "counters", "blank", "book", "html", "png", "tts")
+TRANSLATED_FORMATS = (
+    "pdf",
+    "summary",
+    "counters",
+    "blank",
+    "book",
+    "html",
+    "tracker",
+    "png",
+    "tts",
+)
 WORTH_FORMATS = ("json", "python", "kit")
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
     from gkdsl.model.playtest import Match, PlaytestSettings
     from gkdsl.model.suggestions import Changes, Goal
+    from gkdsl.model.tracker import Tracker
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -106,6 +107,7 @@ class Armies:
 
     # The codes of the warnings that make an army list illegal.
     illegal_codes: Sequence[str] = ()
+    has_trackers = False
 
     def __init__(self, kinds: Sequence[str]) -> None:
         self._kinds = kinds
@@ -115,6 +117,10 @@ class Armies:
     ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
         """An army's roster, and a card for each unit in it."""
         return None
+
+    def trackers(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Tracker"]:
+        """An army's record sheet for a screen."""
+        return []
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
         """An army's TO&E, as a tree."""
@@ -178,6 +184,10 @@ class Events:
 
     def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
         """What an event's players need on paper."""
+        return []
+
+    def trackers(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Tracker"]:
+        """A record sheet for a screen, for each army in the game that is to be played."""
         return []
 
     def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "RolledValue | None":

@@ -97,6 +97,7 @@ class Supply(NamedTuple):
     each: int = 1  # the rounds in a box
     spent: int = 0
     key: str = ""
+    bursts: Sequence[int] = (1,)  # the rounds that one attack can spend
 
 
 class Track(NamedTuple):
@@ -112,6 +113,8 @@ class Track(NamedTuple):
     gauges: Sequence[Gauge] = ()
     lead: int = 0  # the steps that its gauges have before the first box, for a bonus
     supply: Supply | None = None
+    written: tuple[int, int] | None = None  # those marked and those in all, if it has too many
+    line: int | None = None  # which of the unit's weapons it is for, as the card lists them
 
 
 class Tracks(NamedTuple):

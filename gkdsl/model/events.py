@@ -85,6 +85,15 @@ class ListChange(NamedTuple):
     origins: Sequence[int | None]  # each new entry's old index, or None if it was added
 
 
+class GameResult(NamedTuple):
+    """What a tracker says happened to one army: the values of some of a battle's lists."""
+
+    army: str
+    entries: Mapping[str, Sequence[Any]]
+    names_its_battle: bool
+    place: str  # for a message
+
+
 class Log(Protocol):
     """A snapshot of one campaign's log, which keeps its entries right when sources are edited."""
 
@@ -114,6 +123,14 @@ class Log(Protocol):
 
     def relabelled(self, before: "Log", change: ListChange | None) -> list[LogEdit]:
         """The edits that keep each entry with its unit after a change. `before` may be itself."""
+
+    def battle_for(self, named: str | None, asked: Key, place: str) -> Record:
+        """The battle for a result that has `named` it, and is given to the record `asked`."""
+
+    def with_result(
+        self, battle: Record, result: GameResult, replace: bool
+    ) -> tuple[list[LogEdit], str]:
+        """The edits that put a result into a battle, and what they do in words."""
 
     def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
         """What else must change when a record's id does, besides its references."""

@@ -61,6 +61,7 @@ _ACTIONS = {
     "/design/move-up": "record_form.move_up",
     "/design/inherit": "record_form.inherit",
     "/design/roll": "record_form.roll",
+    "/design/result": "record_form.take_result",
     "/design/suggest": "sidebar.suggest",
     "/design/apply": "sidebar.apply_suggestion",
     "/design/picture": "record_form.add_picture",

@@ -5,8 +5,7 @@
  * @import { Storage } from "./storage.js"
  */
 
-import { make } from "../../gkdsl/emit/web/dom.js";
-import { download } from "../../gkdsl/studio/web/form_data.js";
+import { download, make } from "../../gkdsl/emit/web/dom.js";
 import { metadataOf } from "../../gkdsl/studio/web/transport.js";
 import { ZIP_ACTION } from "./worker_transport.js";
 

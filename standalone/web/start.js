@@ -1,7 +1,6 @@
 /** Starts the studio with no server: Python first, and its larger libraries while it is in use. */
 
-import { byId, make, on } from "../../gkdsl/emit/web/dom.js";
-import { download } from "../../gkdsl/studio/web/form_data.js";
+import { byId, download, make, on } from "../../gkdsl/emit/web/dom.js";
 import { start } from "../../gkdsl/studio/web/main.js";
 import { BUILD, checkForUpdate, openCache, storeForOffline } from "./offline_cache.js";
 import { fetchParts, listedParts } from "./parts.js";

@@ -43,3 +43,18 @@ export function make(tag, properties = {}, ...children) {
 export function parsed(html) {
   return make("template", { innerHTML: html }).content;
 }
+
+/** The data that `one_file.py` has packed into the page. */
+export function unpacked() {
+  const letters = atob(byId("packed").textContent);
+  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,16 +1,12 @@
 """`<game>.html`: the catalogue as one file. Its cards are the printed ones, in outline."""
 
-import base64
-import gzip
-import json
 import re
 from collections import defaultdict
 from itertools import count
-from pathlib import Path
 
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job, check_job_glyphs
-from gkdsl.emit.web import catalogue
+from gkdsl.emit.web import catalogue, one_file
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.typesetter import typesetter
 
@@ -19,8 +15,6 @@ _PIECE = re.compile(rb"<(?=svg |g[ >]|path fill|symbol|image)")
 _LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
 # To a thousandth of a point. A picture's scale, in a `matrix`, needs all of its figures.
 _LONG_NUMBER = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
-_WEB = Path(__file__).parent
-_IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
 class _SvgPieces:
@@ -45,12 +39,11 @@ def emit(job: Job) -> dict[str, bytes]:
     if not job.cards:
         return job.nothing_for("html")
     check_job_glyphs(job, backs=True)
-    packed = gzip.compress(json.dumps(_contents(job), separators=(",", ":")).encode(), 6, mtime=0)
     page = template("page.html").render(
         title=job.title,
-        style="".join((_WEB / name).read_text("utf-8") for name in (*catalogue.STYLES, "page.css")),
-        script=_script("packed.js", set()),
-        packed=base64.b64encode(packed).decode(),
+        style=one_file.style(*catalogue.STYLES, "page.css"),
+        script=one_file.script("packed.js"),
+        packed=one_file.packed(_contents(job)),
     )
     return {f"{job.game.id}.html": page.encode()}
 
@@ -76,11 +69,3 @@ def _contents(job: Job) -> dict[str, object]:
     }
     index = catalogue.index(entries, job.layout)
     return {"index": index, "parts": parts, "pieces": pieces.table()}
-
-
-def _script(name: str, included: set[str]) -> str:
-    """A module with its imports written out, since a page on disk can load no other."""
-    if name in included:
-        return ""
-    included.add(name)
-    return _IMPORT.sub(lambda found: _script(found[1], included), (_WEB / name).read_text("utf-8"))

@@ -9,18 +9,11 @@
  */
 
 import { Catalogue } from "./catalogue.js";
-import { byId } from "./dom.js";
+import { byId, unpacked } from "./dom.js";
 import { useZoom } from "./zoom.js";
 
-/** @param {string} base64 @returns {Promise<Packed>} */
-function unpacked(base64) {
-  const letters = atob(base64);
-  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
-const { index, pieces, parts } = await unpacked(byId("packed").textContent);
+/** @type {Packed} */
+const { index, pieces, parts } = await unpacked();
 useZoom();
 new Catalogue(byId("catalogue"), async (key, part) => {
   if (part === "ledger") return [parts[key].ledger];

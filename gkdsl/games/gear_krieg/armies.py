@@ -9,6 +9,7 @@ from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.interface import Armies, Scope
 from gkdsl.model.armies import Allowance, Branch, UnitRoster
 from gkdsl.model.card import Card, Scale, Sheet
+from gkdsl.model.tracker import Tracker
 from gkdsl.model.unit import Unit
 
 
@@ -18,6 +19,7 @@ class GearKriegArmies(Armies):
         *("wrong-nation", "wrong-year", "too-few-seats", "rocket-ammunition", "pintle-weapon"),
         *("barred-weapon", "incomplete-set", "sniper-quality", "sniper-team"),
     )
+    has_trackers = True
     price_fields = staticmethod(referee.price_fields)
     without_stated_prices = staticmethod(referee.without_stated_prices)
     costs_by_quality = staticmethod(quotes.costs_by_quality)
@@ -27,6 +29,11 @@ class GearKriegArmies(Armies):
         self, unit: Unit, scope: Scope, scale: Scale
     ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
         return fielded(unit, scope, scale) if isinstance(unit, Force) else None
+
+    def trackers(self, unit: Unit, scope: Scope, scale: Scale) -> list[Tracker]:
+        from gkdsl.games.gear_krieg.campaigns.tracker import force_tracker
+
+        return [force_tracker(unit, scope, scale)] if isinstance(unit, Force) else []
 
     def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
         return organisation(unit, scope) if isinstance(unit, Force) else None

@@ -6,6 +6,7 @@ from gkdsl.games.gear_krieg.campaigns import record_sheets
 from gkdsl.games.gear_krieg.campaigns.campaign import Battle, Campaign, rolls
 from gkdsl.games.gear_krieg.campaigns.deployment import deployment
 from gkdsl.games.gear_krieg.campaigns.log import own_logs
+from gkdsl.games.gear_krieg.campaigns.replay import replay_until
 from gkdsl.games.gear_krieg.cards import fielded
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.scenarios import briefing, scenario
@@ -14,7 +15,9 @@ from gkdsl.games.gear_krieg.scenarios.tables import terms
 from gkdsl.games.interface import Events, Scope
 from gkdsl.model.card import Scale, Sheet
 from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
+from gkdsl.model.language import named
 from gkdsl.model.record import Record
+from gkdsl.model.tracker import Tracker
 from gkdsl.model.unit import Unit
 
 
@@ -75,6 +78,30 @@ class GearKriegEvents(Events):
             own = record_sheets.handout(deployed, scope, scale) if deployed else Handout()
             found.append(own._replace(sheets=[*sheets, *own.sheets]))
         return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
+
+    def trackers(self, unit: Unit, scope: Scope, scale: Scale) -> list[Tracker]:
+        """For a scenario's sides, a campaign's next battle, or a battle as it began."""
+        from gkdsl.games.gear_krieg.campaigns.tracker import command_tracker, force_tracker
+
+        if isinstance(unit, Scenario):
+            found = [
+                command_tracker(s.deployment, scope, scale) for s in unit.sides if s.deployment
+            ]
+            forces = (side.army for side in unit.sides if side.army and not side.deployment)
+            found += (force_tracker(force, scope, scale) for force in forces)
+            return [one._replace(subtitle=named(unit.name), past=[unit.id]) for one in found]
+        if not (campaign := _campaign(unit, scope)):
+            return []
+        replay = campaign.replay
+        if unit is not campaign:
+            replay = scope.once(replay_until, campaign.id, unit.id)
+        battle = replay.next_battle.record.id if replay.next_battle else ""
+        past = [campaign.id, *(one.record.id for one in replay.fought)]
+        return [
+            command_tracker(deployed, scope, scale)._replace(battle=battle, past=past)
+            for command in replay.commands
+            if (deployed := deployment(replay, command, scope))
+        ]
 
     def next_roll(self, unit: Unit, scope: Scope, dice: Dice) -> RolledValue | None:
         if isinstance(unit, Scenario):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.editing import creation, event_logs, field_changes
+from gkdsl.editing import creation, event_logs, field_changes, results
 from gkdsl.editing.history import StaleFileError
 from gkdsl.editing.item_text import ItemText
 from gkdsl.editing.rename import find_uses
@@ -13,6 +13,7 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.events import Dice, ListChange
 from gkdsl.model.shape import ItemShape, ListShape, ReferenceShape, Shape
+from gkdsl.model.span import Source
 from gkdsl.model.unit import Question, Unit
 from gkdsl.model.wording import counted, labelled
 from gkdsl.pipeline import open_workspace
@@ -33,6 +34,7 @@ from gkdsl.studio.pages import sidebar
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, design_page, etag_of
 from gkdsl.syntax import edits, writer
+from gkdsl.syntax.decoding import decode
 from gkdsl.workspace import picture_formats
 from gkdsl.workspace.catalog import Catalog
 
@@ -238,6 +240,18 @@ def roll(session: Session, request: Request) -> ActionResult:
     if session.own_unit(request)[1].questions:
         message += ". The rest are waiting for a figure, at the top of the form"
     return ActionResult(message)
+
+
+def take_result(session: Session, request: Request) -> ActionResult:
+    """Takes in what trackers have given: pasted, or as files."""
+    catalog, unit = session.own_unit(request)
+    sources = [decode(one.name, one.content) for one in request.files.get("result", ())]
+    if (pasted := request.get("pasted")).strip() or not sources:
+        sources.append(Source("", pasted))
+    replace = bool(request.get("replace"))
+    taken = results.take_in(session.workspace, catalog.game.id, unit.record.key, sources, replace)
+    session.save(f"taking a result into {unit.name}", taken.texts, request.here)
+    return ActionResult(" ".join(taken.messages).removesuffix("."))
 
 
 def add_picture(session: Session, request: Request) -> ActionResult:

@@ -1,6 +1,5 @@
-/** Encodes a form for `Request.parse`, and saves a download as a file. */
+/** Encodes a form for `Request.parse`. */
 
-import { make } from "../../emit/web/dom.js";
 import { shrinkForCard } from "./pictures.js";
 
 /**
@@ -28,11 +27,4 @@ function base64(content) {
     reader.onerror = () => reject(new Error("The file cannot be read. Choose it again."));
     reader.readAsDataURL(content);
   });
-}
-
-/** @param {Blob} content @param {string} name */
-export function download(content, name) {
-  const href = URL.createObjectURL(content);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

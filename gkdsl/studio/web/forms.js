@@ -12,8 +12,8 @@
  * @property {string} visit an id for this visit to its box, which is one step to undo
  */
 
-import { all, make, on, parsed } from "../../emit/web/dom.js";
-import { download, encodeForm } from "./form_data.js";
+import { all, download, make, on, parsed } from "../../emit/web/dom.js";
+import { encodeForm } from "./form_data.js";
 import { clearNote, showNote, showUnsavedText } from "./form_notes.js";
 import { isText } from "./morph.js";
 import { BUG_MESSAGE, currentPlace } from "./pages.js";

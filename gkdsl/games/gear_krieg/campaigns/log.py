@@ -9,12 +9,13 @@ from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
 from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, all_entries
 from gkdsl.games.gear_krieg.campaigns.recording import with_changes
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
+from gkdsl.games.gear_krieg.campaigns.results import with_result
 from gkdsl.games.gear_krieg.campaigns.roster import StartingRoster, StartingUnit, identity, pair
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.forces.labels import ForceMember, PathStep, everyone, folded
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.events import ListChange, Log, LogEdit, NewEntry
+from gkdsl.model.events import GameResult, ListChange, Log, LogEdit, NewEntry
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, Shape, TextShape
 from gkdsl.syntax.writer import text
@@ -87,6 +88,27 @@ class CampaignLog:
             if origin is not None and any(new.get(p) != old[origin].get(p) for p in subject):
                 changes[number] = dict.fromkeys(part for part in recorded if part in new)
         return [with_changes(record, change.field, changes)] if any(changes.values()) else []
+
+    def battle_for(self, named: str | None, asked: Key, place: str) -> Record:
+        own = {battle.id: battle for battle in self.battles if battle.layer.is_project}
+        chosen = asked[1] if asked[0] == "battle" else named
+        if not chosen:
+            message = "This result does not say which battle it is from."
+            hint = "Give it to the battle, and not to the campaign. Add the battle if need be."
+        elif named not in (None, chosen):
+            message = f"This is a result of the battle `{named}`, and not of `{chosen}`."
+            hint = "Give it to that battle, or to its campaign."
+        elif chosen not in own:
+            message = f"{self.record.name} has no battle `{chosen}` that is this project's own."
+            hint = "Is it another campaign's? If you have changed its id, change it back for now."
+        else:
+            return own[chosen]
+        raise DiagnosticError("wrong-result", message, place, hint)
+
+    def with_result(
+        self, battle: Record, result: GameResult, replace: bool
+    ) -> tuple[list[LogEdit], str]:
+        return with_result(self.replay, battle, result, replace)
 
     def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
         # A hit's `system` is a word and not a reference, so the resolver does not rename it.

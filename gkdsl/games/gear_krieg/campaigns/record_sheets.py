@@ -75,18 +75,19 @@ def _ammunition(unit: CampaignUnit) -> Iterator[str]:
             yield f"{named(unit.systems[id_])}{' ' + _('AP') if is_ap else ''}: {count}"
 
 
-def _prior_damage(unit: CampaignUnit, scope: Scope) -> PriorDamage:
+def prior_damage(unit: CampaignUnit, scope: Scope) -> PriorDamage:
     """What to mark on a unit's card for the next battle."""
     lost: Counter[Hashable] = Counter({"armor": _armor_lost(unit, scope)})
     lost["crew"] = len(unit.men) - len(unit.living)
     for hit in unit.hits:
         lost.update({hit.damage: 1, "mp": hit.mp, "maneuver": hit.maneuver})
-        if hit.penalty:
-            lost["penalty", hit.system] += hit.penalty
-        elif hit.system == "weapons":
+    for broken in (one for hit in unit.hits for one in hit.broken):
+        if broken.penalty:
+            lost["penalty", broken.system] += broken.penalty
+        elif broken.system == "weapons":
             lost.update({("out", id_): 1000 for id_ in unit.full_ammunition()})
-        elif hit.system:
-            lost["out", hit.system] += 1
+        else:
+            lost["out", broken.system] += 1
     lost.update({("fired", id_): rounds for id_, rounds in unit.fired.items()})
     lost.update({("ap", id_): rounds for id_, rounds in unit.fired_ap.items()})
     strength = (
@@ -333,7 +334,7 @@ def handout(deployed: Deployment, scope: Scope, scale: Scale) -> Handout:
         (unit, made._replace(label=one.label))
         for one in everyone(members)
         if not one.is_formation and (unit := one.line.unit)
-        if (made := cards.card(unit, scope, scale, one.line, _prior_damage(fit[one.label], scope)))
+        if (made := cards.card(unit, scope, scale, one.line, prior_damage(fit[one.label], scope)))
     ]
     sheet = sheet._replace(
         subtitle=f"{sheet.subtitle} · {battle}",

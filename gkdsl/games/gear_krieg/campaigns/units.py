@@ -22,8 +22,19 @@ from gkdsl.model.record import Parts
 
 
 @dataclass(frozen=True, slots=True)
+class Broken:
+    """A system that a hit broke. With no `penalty` it is destroyed."""
+
+    system: str
+    penalty: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Hit:
-    """A hit that is not yet repaired. A `system` with no `penalty` is destroyed."""
+    """A hit that is not yet repaired. A `system` with no `penalty` is destroyed.
+
+    `also` has any other systems that it broke.
+    """
 
     damage: Literal["light", "heavy"]
     mp: int = 0
@@ -31,6 +42,20 @@ class Hit:
     system: str | None = None
     penalty: int | None = None
     note: str | None = None
+    also: tuple[Broken, ...] = ()
+
+    @property
+    def broken(self) -> tuple[Broken, ...]:
+        return (Broken(self.system, self.penalty), *self.also) if self.system else self.also
+
+    def with_more(self, more: "Hit") -> "Hit":
+        return replace(
+            self,
+            mp=self.mp + more.mp,
+            maneuver=self.maneuver + more.maneuver,
+            note=", ".join(filter(None, [self.note, more.note])) or None,
+            also=self.also + more.broken,
+        )
 
 
 @dataclass(slots=True)
@@ -152,11 +177,11 @@ class CampaignUnit:
         return found
 
     def describe_hit(self, hit: Hit) -> str:
-        system = self.systems.get(hit.system or "", "")
+        systems = ((self.systems.get(one.system), one.penalty) for one in hit.broken)
         effects = [
             _("−{mp} MP", mp=hit.mp) if hit.mp else "",
             _("−{points} Maneuver", points=hit.maneuver) if hit.maneuver else "",
-            system and f"{named(system)} {f'−{hit.penalty}' if hit.penalty else _('out')}",
+            *(f"{named(name)} {f'−{n}' if n else _('out')}" for name, n in systems if name),
             hit.note or "",
         ]
         details = ", ".join(filter(None, effects))
@@ -168,13 +193,16 @@ class CampaignUnit:
         id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
         return bool(id_ and ability in scope.unit(("hero", id_), Hero).ability_rules)
 
-    def value_at(self, each: int | None) -> int | None:
-        """Its TV at a price of `each`. Damage takes nothing off, but a squad's dead men do."""
+    def value_at(self, each: int | None, fewer: int = 0) -> int | None:
+        """Its TV at a price of `each`. Damage takes nothing off, but a squad's dead men do.
+
+        `fewer` is for more men who might be lost, or more support that might be used.
+        """
         if self.lost_in or each is None:
             return 0 if self.lost_in else None
         if self.kind == "squad" and self.men:
-            return -(-each * self.count * len(self.living) // len(self.men))
-        return each * self.count
+            return -(-each * self.count * (len(self.living) - fewer) // len(self.men))
+        return each * (self.count - fewer * self.is_support)
 
     def priced(self, scope: Scope, **changes: Any) -> Fielded:
         """Its line as a force would field it now, but for the changes, which may be of its `id`."""

@@ -25,7 +25,10 @@ def card(
     line: Fielded | Purchase | None = None,
     prior_damage: PriorDamage | None = None,
 ) -> Card | None:
-    context = CardContext(scope, scale, line, prior_damage)
+    return card_in(unit, CardContext(scope, scale, line, prior_damage))
+
+
+def card_in(unit: Unit, context: CardContext) -> Card | None:
     if isinstance(unit, Vehicle):
         return vehicle.vehicle_card(unit, context)
     if isinstance(unit, Gun):

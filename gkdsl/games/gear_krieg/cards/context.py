@@ -17,6 +17,8 @@ from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat, or_blank
 from gkdsl.model.language import _, named
 from gkdsl.model.unit import Unit
 
+MOST_ON_A_SCREEN = 20  # of a penalty, which has no limit
+
 
 @dataclass(slots=True)
 class PriorDamage:
@@ -64,7 +66,9 @@ class CardContext:
         scale: Scale,
         line: Fielded | Purchase | None,
         prior_damage: PriorDamage | None = None,
+        is_on_a_screen: bool = False,
     ) -> None:
+        self._is_on_a_screen = is_on_a_screen
         self.scope, self.line, self.prior_damage = scope, line, prior_damage or PriorDamage()
         self.fielded = line if isinstance(line, Fielded) else None
         self.bought = line if isinstance(line, Purchase) else None
@@ -73,6 +77,10 @@ class CardContext:
         self.has_ap = bool(self.fielded and self.fielded.ap)
         hero = self.fielded.hero if self.fielded else None
         self.hero = scope.unit(("hero", hero), Hero) if hero else None
+
+    def room(self, on_paper: int, on_a_screen: int = MOST_ON_A_SCREEN) -> int:
+        """How many boxes a track can have."""
+        return on_a_screen if self._is_on_a_screen else on_paper
 
     def options(self) -> list[Unit]:
         """The records behind a line's switches."""

@@ -1,13 +1,13 @@
 """The cards of squads and heroes."""
 
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
-from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage, morale
+from gkdsl.games.gear_krieg.cards.context import CardContext, morale
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.combat.situation import effects_with
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
-from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
 from gkdsl.games.gear_krieg.parts import effects, quality
 from gkdsl.games.gear_krieg.parts.weapons import trait_rating
 from gkdsl.model.card import (
@@ -27,6 +27,7 @@ from gkdsl.model.card import (
     or_blank,
 )
 from gkdsl.model.language import _, named
+from gkdsl.model.unit import Unit
 
 _MELEE_KEY = "Melee"  # army builders make an id from it, so it must not change
 # A larger mob gets a line for each kind of man, not for each man.
@@ -37,7 +38,7 @@ _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 def headings() -> list[Heading]:
     return [
         Heading(_("Weapon"), wide=True, strong=True),
-        Heading("#"),
+        Heading("#", key="count"),
         *figures.shot_headings(),
         Heading(_("ROF"), strong=True, key="rof"),
         Heading(_("Men→ROF"), left=True, key="rof.falling"),
@@ -57,7 +58,7 @@ def squad_card(unit: Squad, context: CardContext) -> Card:
         _squad_panels(unit, context),
         *([Facts(facts)] if facts else []),
         *([weapons] if weapons.rows else []),
-        Tracks(_("Troopers"), _roll(unit, context.prior_damage), roll=True),
+        Tracks(_("Troopers"), _roll(unit, context), roll=True),
         *frame.paragraphs(frame.kind_rules(unit, context)),
         *(
             [Prose([Stat(_("Special"), or_blank(unit.special and _(unit.special)))])]
@@ -114,7 +115,7 @@ def _mp(unit: Squad | Hero, context: CardContext) -> int | None:
 def _moving(unit: Squad | Hero, context: CardContext) -> Panel:
     mp = _mp(unit, context)
     stats = [
-        Stat(figures.in_all(_("MP"), mp != unit.movement), or_blank(mp)),
+        Stat(figures.in_all(_("MP"), mp != unit.movement), or_blank(mp), "mp"),
         Stat(_("Encumbrance"), or_blank(unit.encumbrance)),
     ]
     return Panel(_("Movement"), stats, strong=True)
@@ -122,7 +123,7 @@ def _moving(unit: Squad | Hero, context: CardContext) -> Panel:
 
 def _squad_panels(unit: Squad, context: CardContext) -> Panels:
     stamina = or_blank(unit.stamina, after=ASSUMED if "stamina" in unit.assumed else "")
-    men, size = Stat(_("Men"), or_blank(unit.men)), Stat(_("Size"), or_blank(unit.size))
+    men, size = Stat(_("Men"), or_blank(unit.men), "men"), Stat(_("Size"), or_blank(unit.size))
     squad = Panel(_("Squad"), [men, size, Stat(_("Stamina"), stamina)])
     radio = Panel(_("Radio"), [Stat(_("Rating/range"), figures.signal(unit.comms), "radio")])
     return Panels([_training(unit, "skill" in unit.assumed), _moving(unit, context), squad, radio])
@@ -142,16 +143,45 @@ def _issued(thing: Carried) -> str:
 def _rof(own: int, men: int, context: CardContext) -> tuple[str, str]:
     """The ROF of `men` who fire together, and the numbers of men at which it changes."""
     table = context.scope.rules.table("infantry_rof")
-    own += bool(context.hero and "two_fisted" in context.hero.ability_rules)
+    own += _heroic_rof(context)
     now = last = own + table.cell("rof_bonus", men)
     steps = []
     for left in range(min(men - 1, _MOST_MEN_LISTED), 0, -1):
-        # A project's table may have no row for so few.
-        bonus = (table.lookup(left) or {}).get("rof_bonus")
+        bonus = _rof_bonus(left, context)
         if bonus is not None and own + bonus != last:
             last = own + bonus
             steps.append(f"{left}→{last}")
     return str(now), ", ".join(steps) or NOTHING
+
+
+def _heroic_rof(context: CardContext) -> int:
+    return int(bool(context.hero and "two_fisted" in context.hero.ability_rules))
+
+
+def _rof_bonus(men: int, context: CardContext) -> int | None:
+    """None if a project's table has no row for so few."""
+    return (context.scope.rules.table("infantry_rof").lookup(men) or {}).get("rof_bonus")
+
+
+def rof_left(unit: Unit | None, key: str, context: CardContext) -> tuple[list[int], list[str]]:
+    """The men on the roll who fire a row of a squad's weapons, and its ROF as they fall."""
+    if not isinstance(unit, Squad) or unit.zombies or not 0 < (unit.men or 0) <= _MOST_MEN_LISTED:
+        return [], []
+    rows = [row for row in unit.weapons if row.id == key]
+    if key != _MELEE_KEY and (not rows or any(row.crew_served for row in rows)):
+        return [], []
+    men = enumerate(kind for kind in unit.troopers for _man in range(kind.count))
+    firers = [n for n, man in men if not rows or rows[0].weapon in kit.weapons(man.carries)]
+    own, is_lost = (
+        (trait_rating(rows[0].traits, "rof"), _rof_is_lost(rows[0])) if rows else (0, False)
+    )
+    own += _heroic_rof(context)
+    bonuses = (None if is_lost else _rof_bonus(n, context) for n in range(len(firers), 0, -1))
+    return firers, [*(BLANK if one is None else str(own + one) for one in bonuses), NOTHING]
+
+
+def _rof_is_lost(row: SquadWeapon) -> bool:
+    return any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
 
 
 def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
@@ -163,7 +193,7 @@ def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
             special.append(distances.artillery(row.range.artillery))
-        lost = any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
+        lost = _rof_is_lost(row)
         keys.append(row.id)
         bands = distances.bands(row.range, "range" not in row.weapon.unknown)
         attack = modifier(row.accuracy), multiplier(row.damage)
@@ -183,11 +213,12 @@ def _weapon_table(unit: Squad | Hero, context: CardContext) -> Grid:
     return Grid(headings(), rows, row_keys=keys)
 
 
-def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
+def _roll(unit: Squad, context: CardContext) -> list[Track]:
+    prior_damage = context.prior_damage
     one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
     roll = []
     for kind in unit.troopers:
-        circles = min(kind.stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
+        circles = min(kind.stamina or _CIRCLES_FOR_A_BLANK, context.room(_MOST_CIRCLES, 1000))
         men, lines = (1, kind.count) if one_each else (kind.count, 1)
         roll += [
             Track(figures.counted(men, figures.name_of(kind.role)), circles, _load(kind, unit))

@@ -41,7 +41,7 @@ def support_card(unit: Costed, context: CardContext) -> Card:
     if text:
         blocks.append(Prose(text))
     strength = unit.damage_points if isinstance(unit, Obstacle) else None
-    lost = [tracks.counter(_("Damage points"), strength)] if strength else []
+    lost = [tracks.counter(_("Damage points"), strength, key="damage")] if strength else []
     for title, found in ((_("Used"), _used(unit, bought)), (_("Lost"), lost)):
         if found:
             blocks.append(Tracks(title, found))
@@ -52,10 +52,10 @@ def support_card(unit: Costed, context: CardContext) -> Card:
 def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
     count = bought.count if bought else _SPARE_BOXES
     if not isinstance(unit, (Battery, Aircraft)):
-        return [tracks.counter(_("Placed"), count)] if bought else []
-    found = [tracks.counter(_("Missions"), count)]
+        return [tracks.counter(_("Placed"), count, key="used")] if bought else []
+    found = [tracks.counter(_("Missions"), count, key="used")]
     if isinstance(unit, Aircraft) and "attacks" in unit.record:
-        found.insert(0, tracks.counter(_("Attacks"), unit.attacks or _SPARE_BOXES))
+        found.insert(0, tracks.counter(_("Attacks"), unit.attacks or _SPARE_BOXES, key="attacks"))
     return found
 
 

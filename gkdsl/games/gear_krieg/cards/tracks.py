@@ -1,7 +1,7 @@
 """What a player crosses off: lasting damage, and ammunition."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.cards.figures import LEVELS, modifier, name_of
@@ -21,6 +21,7 @@ _MOST_BOXES = 60
 _MOST_ARMOR_STEPS, _MOST_LEAD = 40, 10
 # A weapon with fewer bursts than this has a box for each round.
 _FEWEST_BURSTS = 2
+_MOST_BURSTS = 8  # sizes of them, which a tracker has a button for
 # Room for a figure that is not known, and for penalties, which have no limit.
 _UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW = 15, 8, 5
 _MANEUVER_BOXES, _ACCURACY_BOXES, _AUXILIARY_BOXES = 4, 3, 2
@@ -34,7 +35,9 @@ def counter(label: str, count: int, marked: int = 0, key: str = "") -> Track:
     if count <= _MOST_BOXES:
         return Track(label, count, marked=marked, key=key)
     lost = f"{marked} + {BLANK}" if marked else BLANK
-    return Track(label, 0, _("{lost} of {count}", lost=lost, count=count), key=key)
+    return Track(
+        label, 0, _("{lost} of {count}", lost=lost, count=count), key=key, written=(marked, count)
+    )
 
 
 def bought_ap(line: WeaponLine, context: CardContext) -> int:
@@ -64,7 +67,7 @@ def _armor(context: CardContext, armor: int | None, added: int) -> Iterator[Trac
         return
     # The last point is never lost.
     lost, lead = min(lost, armor - 1), min(added, _MOST_LEAD)
-    boxes = min(armor, _MOST_ARMOR_STEPS + lost)
+    boxes = min(armor, context.room(_MOST_ARMOR_STEPS, armor) + lost)
     points = range(armor + lead, armor - boxes, -1)
     gauges = [
         Gauge(_(LEVELS[one.name]), [str(one.threshold(n)) for n in points], f"armor.{one.name}")
@@ -98,7 +101,7 @@ def _hull(
         if top != 0
     ]
     if moving:
-        track = counter(_("Maneuver"), _MANEUVER_BOXES, lost["maneuver"], "maneuver")
+        track = counter(_("Maneuver"), context.room(_MANEUVER_BOXES), lost["maneuver"], "maneuver")
         found += [*moving, track._replace(gauges=_falling("maneuver", maneuver, track.boxes))]
     if crew != 0:
         track = counter(_("Crew"), crew or _UNKNOWN_CREW, lost["crew"], "crew")
@@ -118,10 +121,14 @@ def _weapon_damage(context: CardContext, line: WeaponLine | None = None) -> list
         return []
     id_, count, accuracy = (line.id, line.count, line.accuracy) if line else (None, 1, None)
     prior_damage = context.prior_damage
-    worse = prior_damage.take(("penalty", id_)) + prior_damage.lost["penalty", "weapons"]
-    gauges = _falling("accuracy", accuracy, _ACCURACY_BOXES)
-    penalty = Run(_("Acc"), _ACCURACY_BOXES, worse, f"penalty.{id_}", gauges)
+    worse, boxes = prior_damage.take(("penalty", id_)), context.room(_ACCURACY_BOXES)
+    worse += 0 if line and _is_on_a_pintle(line) else prior_damage.lost["penalty", "weapons"]
+    penalty = Run(_("Acc"), boxes, worse, f"penalty.{id_}", _falling("accuracy", accuracy, boxes))
     return [penalty, _out(prior_damage, id_, count)]
+
+
+def _is_on_a_pintle(line: WeaponLine) -> bool:
+    return bool(line.given.get("weapon"))
 
 
 def vehicle_tracks(
@@ -135,12 +142,12 @@ def vehicle_tracks(
     armor = unit.armor.light if unit.armor else None
     damage = _hull(context, armor, unit.crew, speeds, unit.maneuver, added)
     if not context.scope.once(_takes_counters):
-        damage += _auxiliaries(unit, context.prior_damage)
+        damage += _auxiliaries(unit, context)
     names, arms = Counter(line.name for line in lines), []
-    for line in lines:
-        place = _("pintle") if line.given.get("weapon") else line.arc
+    for number, line in enumerate(lines):
+        place = _("pintle") if _is_on_a_pintle(line) else line.arc
         label = _label(line.name) + (f" ({place})" if names[line.name] > 1 and place else "")
-        own = list(_weapon(label, line, _weapon_damage(context, line), context))
+        own = list(_weapon(label, line, _weapon_damage(context, line), context, number))
         if "ammo" in line.given:
             arms += own
         else:
@@ -183,37 +190,41 @@ def gun_crew(stamina: int | None, context: CardContext) -> list[Track]:
     ]
 
 
-def _auxiliary(name: str, prior_damage: PriorDamage, system: str | None, count: int = 1) -> Track:
+def _auxiliary(name: str, context: CardContext, system: str | None, count: int = 1) -> Track:
+    prior_damage, boxes = context.prior_damage, context.room(_AUXILIARY_BOXES)
     worse, out = prior_damage.take(("penalty", system)), _out(prior_damage, system, count)
-    return Track(name, _AUXILIARY_BOXES, runs=[out], marked=worse, key=f"penalty.{system}")
+    return Track(name, boxes, runs=[out], marked=worse, key=f"penalty.{system}")
 
 
-def _auxiliaries(unit: Vehicle, prior_damage: PriorDamage) -> Iterator[Track]:
+def _auxiliaries(unit: Vehicle, context: CardContext) -> Iterator[Track]:
     for line in unit.perks:
         # A pintle mount is marked on its weapon's track.
         if line.feature and line.feature.aux and line.rule != PINTLE:
-            yield _auxiliary(name_of(line.name), prior_damage, line.id, line.count)
+            yield _auxiliary(name_of(line.name), context, line.id, line.count)
     for system, signal in (("sensors", unit.sensors), ("comms", unit.comms)):
         if signal or system in unit.unknown:
-            yield _auxiliary(_(_SIGNALS[system]), prior_damage, system)
+            yield _auxiliary(_(_SIGNALS[system]), context, system)
 
 
-def _weapon(label: str, line: WeaponLine, hits: list[Run], context: CardContext) -> Iterator[Track]:
-    ap, track = bought_ap(line, context), Track(label, 0, runs=hits, key=f"weapon.{line.id}")
+def _weapon(
+    label: str, line: WeaponLine, hits: list[Run], context: CardContext, number: int = 0
+) -> Iterator[Track]:
+    key = f"{'pintle' if _is_on_a_pintle(line) else 'weapon'}.{line.id}"
+    ap, track = bought_ap(line, context), Track(label, 0, runs=hits, key=key, line=number)
     if "ammo" in line.given:
         supply = _supply("fired", line.id, line.ammo and line.ammo - ap, [line], context)
         track = track._replace(supply=supply)
     yield track
     if ap:
         supply = _supply("ap", line.id, ap, [line], context)
-        yield Track(_("{weapon} AP", weapon=label), 0, key=supply.key, supply=supply)
+        yield Track(_("{weapon} AP", weapon=label), 0, key=supply.key, supply=supply, line=number)
 
 
 def _supply(
     kind: str,
     id_: str | None,
     rounds: int | None,
-    lines: Iterable[WeaponLine],
+    lines: Sequence[WeaponLine],
     context: CardContext,
 ) -> Supply:
     """The ammunition of these weapons. A box is a shot, or a burst at their full ROF."""
@@ -221,7 +232,13 @@ def _supply(
     each = max(1, max(rofs, default=0) * context.distances.burst)
     if rounds is not None and rounds < each * _FEWEST_BURSTS:
         each = 1
-    return Supply(rounds, each, context.prior_damage.take((kind, id_), rounds), f"{kind}.{id_}")
+    bursts = {
+        2**n if _is_rockets(one) else n * context.distances.burst
+        for one in lines
+        for n in range(1, min(trait_rating(one.traits, "rof"), _MOST_BURSTS) + 1)
+    }
+    spent = context.prior_damage.take((kind, id_), rounds)
+    return Supply(rounds, each, spent, f"{kind}.{id_}", sorted({1, *bursts}))
 
 
 def _is_rockets(line: WeaponLine) -> bool:
@@ -245,7 +262,7 @@ def _damage_and_weapons(
 
 def blank_hull(context: CardContext) -> list[Track]:
     found = _hull(context, None, None, dict.fromkeys(_MODES))
-    others = [_auxiliary(_(name), context.prior_damage, key) for key, name in _SIGNALS.items()]
+    others = [_auxiliary(_(name), context, key) for key, name in _SIGNALS.items()]
     return found if context.scope.once(_takes_counters) else found + others
 
 

@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.combat.situation import effects_with
 from gkdsl.games.gear_krieg.parts import effects
 from gkdsl.games.gear_krieg.parts.effects import Effects
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.vehicles.design import Speed
+from gkdsl.games.gear_krieg.vehicles.design import Speed, actions_for
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -31,6 +31,7 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.language import N_, _
 from gkdsl.model.numbers import decimal
+from gkdsl.model.unit import Unit
 
 # The keys of the rows that are no weapon. Army builders make ids from them, so they must stay.
 AP_KEY, _PUNCH_KEY, _KICK_KEY = "with AP", "Punch", "Kick"
@@ -62,7 +63,7 @@ def headings() -> list[Heading]:
         Heading(_("Name"), wide=True, strong=True, key="id"),
         Heading(_("Arc"), key="arc"),
         *figures.shot_headings(),
-        Heading("#"),
+        Heading("#", key="count"),
         Heading(_("Ammo"), key="ammo"),
         Heading(_("Special"), wide=True, key="traits"),
     ]
@@ -104,7 +105,9 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
             rows[0][place] += ASSUMED
     if is_emplaced:
         levels = tracks.thresholds(unit.armor or 0, context.scope).values()
-        gun.append(Stat(_("Armor"), "/".join(or_blank(unit.armor and one) for one in levels)))
+        gun.append(
+            Stat(_("Armor"), "/".join(or_blank(unit.armor and one) for one in levels), "armor")
+        )
         facts += [Stat(_("Defense"), _("always 0")), Stat(_("Fires"), _("as stationary"))]
     blocks: list[Block] = [
         Panels([Panel(_("Gun"), gun), shot, Panel(_("Range"), figures.range_stats(bands), True)]),
@@ -138,6 +141,26 @@ def _speeds(unit: Vehicle, own: Effects) -> _Speeds:
     }
 
 
+def speeds_left(unit: Unit | None, context: CardContext) -> dict[str, list[Speed]]:
+    """Each known speed as its Top MP are crossed off. Top is at most twice Combat (assumed)."""
+    speeds = _speeds(unit, effects_with(unit, context.hero)) if isinstance(unit, Vehicle) else {}
+    return {
+        mode: [full, *(Speed(min(full.combat, (top + 1) // 2), top) for top in tops)]
+        for mode, full in speeds.items()
+        if full and full.combat and full.top
+        for tops in [range(full.top - 1, -1, -1)]
+    }
+
+
+def actions_left(unit: Unit | None, context: CardContext) -> list[int]:
+    """Its Actions as its crew is crossed off, if both are known."""
+    if not (isinstance(unit, Vehicle) and unit.crew and unit.actions):
+        return []
+    own, full = effects_with(unit, context.hero), actions_for(unit.crew, unit.flaws)
+    fewer = (full - actions_for(men, unit.flaws) for men in range(unit.crew, 0, -1))
+    return [*(effects.actions(own, max(1, unit.actions - n), speed="any") for n in fewer), 0]
+
+
 def _by_side(own: Effects) -> dict[str, Effects]:
     return {side: effects.narrowed(own, "armor", arc=arc) for side, arc in _SIDES.items()}
 
@@ -164,6 +187,7 @@ def _panels(unit: Vehicle, speeds: _Speeds, own: Effects, scope: Scope) -> list[
         Stat(
             figures.in_all(_(_LABELS[name]), value != getattr(unit, name)),
             or_blank(value, after=ASSUMED if name in unit.assumed else ""),
+            name,
         )
         for name, value in (("size", unit.size), ("crew", unit.crew), ("actions", actions))
     ]
@@ -303,7 +327,7 @@ def _mark_weapon_rows(unit: Vehicle, line: WeaponLine, rows: Sequence[list[str]]
 
 
 def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
-    columns = {heading.key for heading in headings() if heading.key}
+    columns = {heading.key for heading in headings() if heading.key} - {"count"}
     if any(line is mount for mount in unit.pintle_mounts):
         mounts = [place for place, perk in enumerate(unit.perks) if perk.rule == PINTLE]
         at = f"perks[{mounts[_place(line, unit.pintle_mounts)]}]"

@@ -52,7 +52,7 @@ class SystemsDamage:
         self._table = rules.table
         self.after = lru_cache(maxsize=20_000)(self._after)
         self._rolled, self._faces = cache(self._roll_out), cache(self._read_faces)
-        self._cells, self._meaning = cache(self._read_cells), cache(self._read_meaning)
+        self.cells, self.meaning = cache(self._read_cells), cache(self._read_meaning)
 
     def _after(
         self, before: Condition, words: str, level: str, aim: str | None, rolls: int
@@ -78,7 +78,7 @@ class SystemsDamage:
     def _roll_out(
         self, words: str, level: str, aim: str | None, rolls: int
     ) -> Mapping[_Effects, float]:
-        effects, tables = self._meaning(words)
+        effects, tables = self.meaning(words)
         waiting = {(effects, tuple(aim or table for table in tables) * rolls): 1.0}
         found: dict[_Effects, float] = defaultdict(float)
         for _ in range(_MOST_ROLLS):
@@ -98,11 +98,11 @@ class SystemsDamage:
     ) -> Iterator[tuple[int | None, str]]:
         """Rolls the dice for a level of damage, and gives the words of each result with its die."""
         yield None, words
-        waiting = [aim or table for table in self._meaning(words)[1]] * rolls
+        waiting = [aim or table for table in self.meaning(words)[1]] * rolls
         for _ in range(_MOST_ROLLS):
             if not waiting:
                 return
-            faces = self._cells(waiting.pop(0), level)
+            faces = self.cells(waiting.pop(0), level)
             words, (_, tables) = faces[face := int(random() * len(faces))]
             yield face + 1 if len(faces) > 1 else None, words
             waiting[:0] = tables
@@ -110,7 +110,7 @@ class SystemsDamage:
     def apply(self, old: Condition, words: str, random: Callable[[], float]) -> Condition | None:
         """The condition after one result, or None if the vehicle is out of action."""
         new: Condition | None = old
-        for effect in self._meaning(words)[0]:
+        for effect in self.meaning(words)[0]:
             outcomes = _outcomes(new, effect)
             bounds = list(accumulate(chance for _, chance in outcomes))
             new = outcomes[bisect(bounds, random() * bounds[-1]) if bounds[1:] else 0][0]
@@ -132,11 +132,11 @@ class SystemsDamage:
         return [
             (words, (effects, tuple(table if one == "same" else one for one in tables)))
             for words in cells
-            for effects, tables in [self._meaning(words)]
+            for effects, tables in [self.meaning(words)]
         ]
 
     def _read_faces(self, table: str, level: str) -> Mapping[_Step, float]:
-        steps = Counter(step for _, step in self._cells(table, level))
+        steps = Counter(step for _, step in self.cells(table, level))
         return {step: faces / steps.total() for step, faces in steps.items()}
 
     def _read_meaning(self, words: str) -> _Step:

@@ -77,7 +77,17 @@ def _hit(battle: PostBattle, command: Command, unit: CampaignUnit, entry: Battle
             on_a_form=f"If it cannot move at all, it has lost {top} MP.",
         )
         raise entry.impossible(message, how)
-    unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
+    hit = Hit(**{name: given[name] for name in given.keys() - {"unit", "also"}})
+    if given.get("also"):
+        earlier = [n for n, one in enumerate(battle.outcomes) if one.field == "hits"][-1:]
+        said = [(battle.outcomes[n].command, battle.outcomes[n].unit) for n in earlier]
+        if said != [(command.id, unit.label)] or unit.hits[-1].damage != hit.damage:
+            raise entry.impossible(
+                f"With `also`, it must follow a {hit.damage} hit on {unit.label}."
+            )
+        hit = unit.hits.pop().with_more(hit)
+        del battle.outcomes[earlier[0]]
+    unit.hits.append(hit)
     battle.add_outcome(command, "hits", unit, unit.describe_hit(unit.hits[-1]))
 
 

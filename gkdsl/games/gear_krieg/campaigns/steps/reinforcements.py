@@ -227,8 +227,9 @@ def _change_design(unit: CampaignUnit, new: CampaignUnit) -> None:
         man.wounds = min(points, man.stamina or points)
     unit.id, unit.name, unit.line, unit.men = new.id, new.name, new.line, new.men
     kept = unit.systems
+    hits = (replace(h, also=tuple(one for one in h.also if one.system in kept)) for h in unit.hits)
     unit.hits = [
-        hit if hit.system in kept else replace(hit, system=None, penalty=None) for hit in unit.hits
+        hit if hit.system in kept else replace(hit, system=None, penalty=None) for hit in hits
     ]
     unit.fired = _at_most(unit.fired, unit.full_ammunition())
     unit.fired_ap = _at_most(unit.fired_ap, unit.full_ammunition(is_ap=True))
