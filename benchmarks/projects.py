@@ -12,6 +12,7 @@ import gkdsl
 from benchmarks import samples
 from benchmarks.samples import Fields
 from benchmarks.timing import GKDSL, measure_once
+from gkdsl.editing.results import checksum
 
 UNITS, WAR = Path("cards/units.gk"), Path("cards/war.gk")
 _LORE = "It was built in haste, from the parts at hand, and its crews came to trust it. " * 3
@@ -113,3 +114,13 @@ def with_armor(text: str, armor: int) -> str:
 
 def rewrite(path: Path, change: Callable[[str], str]) -> None:
     path.write_text(change(path.read_text(encoding="utf-8")), encoding="utf-8")
+
+
+def last_result() -> Path:
+    """Writes a tracker's result for the campaign's last battle."""
+    source = WAR.read_text(encoding="utf-8")
+    army, battle = (re.findall(rf"(?m)^{kind} (\w+)", source)[-1] for kind in ("force", "battle"))
+    text = f'# Tracker result of {army} in {battle}.\nhits: "{army} tank 1"(light, mp: 1)\n'
+    path = Path("result.txt")
+    path.write_text(f"{text}# End of result, check {checksum(text)}\n", encoding="utf-8")
+    return path

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -150,3 +151,40 @@ def fates(path="cards", id_="dust"):
 def standings(path="cards", id_="dust"):
     keys = ("place", "score", "vp_earned", "vp_spent", "starting_tv", "remaining_tv")
     return [[command[key] for key in keys] for command in campaign(path, id_)["standings"]]
+
+
+def result_text(army, battle, entries):
+    """A result, as a tracker writes it."""
+    text = f"# Tracker result of {army}{battle and f' in {battle}'}.\n{entries}\n"
+    check = zlib.adler32(re.sub("[^0-9A-Za-z]", "", text).encode())
+    return f"{text}# End of result, check {check:08x}\n"
+
+
+TRACKED_WAR = """\
+force korps "Korps" {
+  nation: germany
+  units: [
+    2 x panzer_3j(name: "Tank 1", ap)
+    german_rifle_squad(name: "Gruppe")
+  ]
+}
+
+force rats "Rats" {
+  nation: commonwealth
+  units: [
+    crusader_3(name: "Tank 1")
+    commonwealth_rifle_squad(name: "Section")
+  ]
+}
+
+campaign sand "Sand" {
+  tv: 200
+  year: 1942
+  commands: korps, rats
+  battles: wire, ridge
+}
+
+battle wire "The Wire"
+
+battle ridge "The Ridge"
+"""

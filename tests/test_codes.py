@@ -6,7 +6,7 @@ import socket
 import pytest
 import xlsxwriter
 
-from support import ROOT, documented_codes, record, tank
+from support import ROOT, documented_codes, record, result_text, tank
 
 SQUAD = 'squad men "Men" {\n  troopers: 10 x "Rifleman"(%s)\n  %s\n}\n'
 TEARS = "game blood_sweat_tears\n"
@@ -64,6 +64,11 @@ def battles(*logs):
     return source(tank() + force('tank(name: "T")') + campaign + text)
 
 
+def with_result(text, battle):
+    files, _ = battles(battle)
+    return {**files, "result.txt": text}, ("campaign", "b0", "--result", "result.txt")
+
+
 def rostered(label, options=""):
     roster = f'tank(army, {options}name: "{label}")'
     campaign = record("campaign c", tv=100, commands="army", roster=roster)
@@ -75,6 +80,9 @@ CASES = {
     "bad-bid": source(record("scenario s", tv=500, red_bid=600)),
     "unknown-unit": battles('lost: "U"'),
     "impossible": battles('lost: "T", "T"'),
+    "damaged-result": with_result("Hello", "holds_field: army"),
+    "wrong-result": with_result(result_text("other", "b0", ""), "holds_field: army"),
+    "result-exists": with_result(result_text("army", "b0", 'lost: "T"'), 'hits: "T"(light)'),
     "no-figure": battles("requests: tank(army, roll: 5)"),
     "overspent": battles("requests: tank(army)"),
     "missed-roll": battles("holds_field: army", "holds_field: army"),

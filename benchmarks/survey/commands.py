@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.editor import editing
-from benchmarks.projects import UNITS, in_a_copy, rewrite, with_armor
+from benchmarks.projects import UNITS, in_a_copy, last_result, rewrite, with_armor
 from benchmarks.timing import GKDSL, Measure, measure_once, require, timed
 from gkdsl.cli.main import _COMMANDS
 from gkdsl.emit.formats import FORMATS
@@ -66,6 +66,10 @@ def _import_a_workbook() -> Measure:
     return _run("import build/gear_krieg.xlsx --out ../elsewhere/new.gk", "× vehicle")
 
 
+def _take_in_a_result() -> Measure:
+    return _run(f"campaign war --result {last_result()} --replace", "Took the result")
+
+
 def _serve(command: str) -> Measure:
     """Until it gives its address."""
 
@@ -110,6 +114,7 @@ CASES: dict[str, tuple[str, str] | Callable[[], Measure]] = {
     "build": ("build", "gear_krieg.pdf"),
     "build, of one card": ("build --only tank_0 --format pdf", "gear_krieg.pdf"),
     "build, of the army": ("build --only army --format pdf", "gear_krieg.pdf"),
+    "build, of the campaign's trackers": ("build --only war --format tracker", "tracker.html"),
     "build, of the campaign": ("build --only war --format pdf", "gear_krieg.pdf"),
     **{f"build --format {name}": partial(_build, name) for name in FORMATS},
     "list": ("list", "tank_0"),
@@ -134,6 +139,7 @@ CASES: dict[str, tuple[str, str] | Callable[[], Measure]] = {
     "scenario": ("scenario --tv 500 --seed 7 --red-force platoon_0 --out cards/new.gk", "Wrote"),
     "campaign": ("campaign war", "Rolls due"),
     "campaign, with rolls": ("campaign war --roll --seed 1", "Wrote"),
+    "campaign, with a result": _take_in_a_result,
     "import": ("import new.csv --out new.gk", "× vehicle"),
     "import, again": _import_again,
     "import, of an edited export": _import_an_edit,

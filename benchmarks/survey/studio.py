@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from benchmarks import samples
-from benchmarks.projects import UNITS, WAR, in_a_copy, with_armor
+from benchmarks.projects import UNITS, WAR, in_a_copy, last_result, with_armor
 from benchmarks.timing import ROOT, Measure, require, timed
 from gkdsl.studio.app import _ACTIONS, _PAGES, Studio
 from gkdsl.studio.http import Request, Response, Upload, address
@@ -168,6 +168,7 @@ CASES: dict[str, Form | Callable[[Studio], Form]] = {
     "POST /design/set, in the army": _control(_ARMY, "budget", source="900000"),
     "POST /design/move-up": _control(_TANK, "weapons/1", "tools-weapons/1"),
     "POST /design/inherit": _control(_VARIANT, "armor", "inherit-armor"),
+    "POST /design/result": lambda _: {**_on(_WAR), "result": last_result(), "replace": "on"},
     "POST /design/roll": _on(_WAR),
     "POST /design/picture": _control(_TANK, "image", picture=ROOT / "docs/images/badger.png"),
     "POST /design/suggest": _SUGGEST,

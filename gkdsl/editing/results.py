@@ -67,13 +67,13 @@ def _results_in(source: Source) -> Iterator[re.Match[str]]:
     if not (found or marks):
         message, hint = "This is not a tracker's result.", "Press Result in the tracker, then Copy."
         raise DiagnosticError("damaged-result", message, source.name, hint)
-    if marks > len(found) or any(_check(one["checked"]) != one["check"] for one in found):
+    if marks > len(found) or any(checksum(one["checked"]) != one["check"] for one in found):
         message = "This result is cut short, or has been changed."
         raise DiagnosticError("damaged-result", message, source.name, _AGAIN)
     yield from found
 
 
-def _check(text: str) -> str:
+def checksum(text: str) -> str:
     return f"{zlib.adler32(re.sub('[^0-9A-Za-z]', '', text).encode()):08x}"
 
 

@@ -93,6 +93,7 @@ class Design(NamedTuple):
     states: Sequence[Figure]  # each is shown unless its value is empty
     panels: Sequence[Row]
     blows: Sequence[Blow]
+    at_hand: Sequence[Row]  # shown with the blows, under the thumb
     menus: Mapping[str, Menu]
     sections: Sequence[Section]
     rules: Sequence[Stat]

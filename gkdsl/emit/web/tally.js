@@ -22,6 +22,7 @@
  * @property {Figure[]} states
  * @property {Row[]} panels
  * @property {Blow[]} blows
+ * @property {Row[]} at_hand
  * @property {Record<string, Menu>} menus
  * @property {{title: string, rows: Row[]}[]} sections
  * @property {{label: string, value: string}[]} rules

@@ -171,6 +171,7 @@ function unitView(unit) {
 function showSheet(title, body, buttons) {
   const heading = make("h2", { id: "sheet-title", tabIndex: -1 }, title);
   sheet.replaceChildren(heading, box("body", ...body), box("buttons", ...buttons));
+  say("");
   if (!sheet.open) sheet.showModal();
   heading.focus();
 }
@@ -215,7 +216,7 @@ function ask(unit, hit, waiting) {
     undo();
   };
   const soFar = make("p", { className: "hint" }, [unit.label, ...hit.words].join(" · "));
-  const next = button(words.done, () => ask(unit, hit, later));
+  const next = button(menu.takes_many ? words.done : words.skip, () => ask(unit, hit, later));
   showSheet(menu.title, [soFar, ...options], [button(words.cancel, cancel), next]);
 }
 
@@ -279,8 +280,9 @@ function show() {
   const blows = unit?.design.blows.map(({ option }, blow) =>
     button(option.label, () => strike(unit, blow), { id: `blow-${blow}`, disabled: unit.isOut }),
   );
+  const rows = unit?.design.at_hand.map((row) => rowOf(unit, row)) ?? [];
   // Down here, a new state moves no button from under the thumb.
-  byId("blows").replaceChildren(...(unit ? [statesOf(unit), ...(blows ?? [])] : []));
+  byId("blows").replaceChildren(...(unit ? [statesOf(unit), ...rows, ...(blows ?? [])] : []));
   byId("left").textContent = game.points;
   byId("whole").textContent = `/ ${game.whole}`;
   const [value, max] = [game.points, game.whole].map((text) => Number.parseInt(text, 10));
@@ -291,6 +293,7 @@ function show() {
 
 addEventListener("hashchange", ({ oldURL }) => {
   sheet.close();
+  say("");
   show();
   const last = document.getElementById(`unit-${Number(new URL(oldURL).hash.slice(1)) - 1}`);
   if (last) last.scrollIntoView({ block: "center" });

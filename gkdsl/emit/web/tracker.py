@@ -73,6 +73,7 @@ def _words(job: Job) -> dict[str, str]:
         "next": _("Next unit"),
         "remove": _("Take back"),
         "cancel": _("Cancel"),
+        "skip": _("Skip"),
         "done": _("Done"),
         "result": _("Result"),
         "copy": _("Copy"),

@@ -18,7 +18,7 @@ from gkdsl.games.gear_krieg.forces.labels import ForceMember, everyone, order_of
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import Facts, Grid, Panels, Prose, Scale, Stat, Track, Tracks
+from gkdsl.model.card import ASSUMED, Facts, Grid, Panel, Panels, Prose, Scale, Stat, Track, Tracks
 from gkdsl.model.language import _, current, named
 from gkdsl.model.tracker import Design, Dial, Entry, Figure, Row, Section, Tracked, Tracker
 from gkdsl.syntax.writer import text
@@ -78,6 +78,8 @@ class _Sheet:
         self._card = card
         self._tracks = [one for b in card.blocks if isinstance(b, Tracks) for one in b.tracks]
         panels = [one for block in card.blocks if isinstance(block, Panels) for one in block.panels]
+        facts = (one for block in card.blocks if isinstance(block, Facts) for one in block.facts)
+        panels += (Panel("", [one]) for one in facts if one.key == "quality")
         self._panels, self._stats = panels, {s.key: s for one in panels for s in one.stats}
         self._dials: dict[str, Dial] = {}
         self._live: dict[str, Figure] = {}  # the card's figures that change, by their keys
@@ -91,7 +93,7 @@ class _Sheet:
     def design(self) -> Design:
         card, unit = self._card, self._unit
         has_a_hull = unit.kind == "vehicle" or "armor" in self._stats
-        state = [*self._hull()] if has_a_hull else [*self._pins()]
+        state, pins = ([*self._hull()], []) if has_a_hull else ([], [*self._pins()])
         men, stores, weapons = [*self._men()], [*self._stores()], [*self._weapons()]
         self._auxiliaries()
         if not unit.is_support:
@@ -121,6 +123,7 @@ class _Sheet:
                 for one in self._panels
             ],
             blows=blows,
+            at_hand=pins,
             menus=hits.menus,
             sections=[one for one in sections if one.rows],
             rules=[*self._rules()],
@@ -153,7 +156,9 @@ class _Sheet:
     def _follows(self, key: str, values: Sequence[object], dials: Mapping[str, int]) -> None:
         """Makes one of the card's figures follow its dials. It starts as it is printed."""
         if (stat := self._stats.get(key)) and values:
-            self._live[key] = Figure(stat.label, [stat.value, *map(str, values[1:])], dials)
+            mark = ASSUMED * stat.value.endswith(ASSUMED)
+            later = (f"{value}{mark}" for value in values[1:])
+            self._live[key] = Figure(stat.label, [stat.value, *later], dials)
 
     def _state(self, dial: str, label: str, values: Sequence[object]) -> None:
         self._states.append(Figure("", ["", *(f"{label} {v}".strip() for v in values)], {dial: 1}))
@@ -279,7 +284,7 @@ class _Sheet:
             if is_bought:
                 self._points = self._worth({"used": 1}, most)
                 left = [str(n) for n in range(most, -1, -1)]
-                self._live["men"] = Figure(_("Left"), left, {"used": 1})
+                self._live["men"] = Figure(_("Remaining"), left, {"used": 1})
 
     def _weapons(self) -> Iterator[Row]:
         grids = (block for block in self._card.blocks if isinstance(block, Grid) and block.row_keys)

@@ -86,7 +86,7 @@ class HitMenus:
             marks += self._mark("penalty.weapons", -amount, _broken("weapons", -amount))
         elif does in ("one_weapon", "auxiliaries") and amount < 0:
             menus += self._pick(does == "auxiliaries", -amount)
-        return Option(_(words), marks, menus)
+        return Option(words, marks, menus)
 
     def _after(self, words: str, mp: int = 0, crew: int = 1) -> Condition:
         """What the odds and the playtest leave of these figures, after one result."""
@@ -111,7 +111,7 @@ class HitMenus:
             faces = enumerate(self._tables.systems.cells(table, level), 1)
             for (words, (_effects, tables)), alike in groupby(faces, lambda face: face[1]):
                 first, *rest = (str(face) for face, _cell in alike)
-                option = self._result(words, level, tables)
+                option = self._result(words, level, tables)._replace(label=_(words))
                 if table == "systems":
                     system = self._tables.table("systems_damage").cell("system", int(first))
                     option = option._replace(label=f"{_(system)} · {option.label}")
