@@ -19,7 +19,7 @@ from gkdsl.workspace.workspace import Workspace
 # As `emit/web/tally.js` writes it. A message that carries it may add text, or change its spacing.
 _START, _END = r"#\s*Tracker\s+result\s+of\s", r"#\s*End\s+of\s+result,\s*check\s"
 _RESULT = re.compile(
-    rf"(?s)(?P<checked>{_START}\s*(?P<army>\w+)(?:\s+in\s+(?P<battle>\w+))?\s*\."
+    rf"(?s)(?P<checked>{_START}\s*(?P<army>\w+)(?:\s+in\s+(?P<event>\w+))?\s*\."
     rf"(?P<entries>.*?))(?m:^)\s*{_END}\s*(?P<check>[0-9a-f]{{8}})"
 )
 _AGAIN = "Copy or save the whole of it from the tracker again. Correct it after it is taken in."
@@ -42,12 +42,12 @@ def take_in(
             if not logs:
                 message = f"{catalog.record(key).name} is in no campaign of this project's own."
                 raise DiagnosticError("unwritable", message, hint="Copy the campaign, or add one.")
-            battle = logs[0].battle_for(found["battle"], key, name)
+            battle = logs[0].battle_for(found["event"], key, name)
             if seen.setdefault((found["army"], battle.key), found["check"]) != found["check"]:
                 message = f"There are two different results of `{found['army']}` here."
                 raise DiagnosticError("wrong-result", message, name, "Give only the later one.")
             entries = _entries(found["entries"], name, battle, catalog)
-            result = GameResult(found["army"], entries, bool(found["battle"]), name)
+            result = GameResult(found["army"], entries, bool(found["event"]), name)
             edits, message = logs[0].with_result(battle, result, replace)
             taken.messages.append(message)
             taken.texts.update(event_logs.apply(workspace, [(game, edit) for edit in edits]))

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from support import TRACKED_WAR
+import gkdsl
+
+from support import TRACKED_WAR, record
 
 # Taps at random, through every menu. Its argument is the seed.
 MONKEY = """async (seed) => {
