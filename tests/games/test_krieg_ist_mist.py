@@ -279,6 +279,7 @@ def test_odds_refuses_what_a_unit_cannot_have(desk, command, says):
             "infantry sherman --assault 2 --modifier flank",
             [("16+ on d20, 14+ on d20", "41/80"), ("6+ on d10", "0")],
         ),
+        ("infantry sexton --assault 1", [("16+ on d20", "1/4"), ("7+ on d10", "0")]),
         ("infantry jeep --assault 1", [("6+ on d10", "1/2")]),
         ("infantry infantry --assault 1 --modifier prone", [("no roll", "1")]),
         ("infantry towed_25pdr --assault 1 --modifier flank", [("no roll", "1")]),
@@ -286,6 +287,13 @@ def test_odds_refuses_what_a_unit_cannot_have(desk, command, says):
 )
 def test_a_round_of_close_assault(desk, command, rows):
     assert [(row["roll"], row["destroyed"]) for row in odds(desk, command)["rows"]] == rows
+
+
+def test_notes_are_for_the_fight_in_hand(desk):
+    assert (
+        "self-propelled" in odds(desk, "infantry sexton --assault 1 --modifier flank")["notes"][-1]
+    )
+    assert "nearest" not in str(odds(desk, "air_squadron hq_jeep")["notes"])
 
 
 def test_the_api_has_close_assault(desk):
@@ -340,6 +348,7 @@ def test_a_command_and_its_support_are_printed(desk):
     roster, *cards = pdf_text("build/krieg_ist_mist.pdf")
     assert "1 × Warspite, 2 × Typhoons 5+ 8" in roster
     assert [" ".join(cards).count(f"Guards #{n}") for n in (1, 2)] == [2, 1]
+    assert "roll a d10. Indirect fire −1." in " ".join(cards)
     sheet = pdf_text("build/krieg_ist_mist-reference.pdf")[0]
     assert sheet.index("Lay the order cards") < sheet.index("beyond 350") < sheet.index("Slow Tank")
     assert "beyond 350" in roster
@@ -348,3 +357,10 @@ def test_a_command_and_its_support_are_printed(desk):
 def test_an_edit_of_a_division_s_jeep_finds_its_hq(desk):
     text = "game krieg_ist_mist\nformation f extends tank_division_79 { remove stands: jeep }"
     assert desk.load(text, "krieg_ist_mist")["formations"]["f"]["stands"] == []
+
+
+def test_the_studio_offers_no_modifier_that_is_added_for_you():
+    catalog = open_workspace([]).catalog("krieg_ist_mist")
+    offered = catalog.game.combat.option_values(catalog)
+    assert "cover" in offered
+    assert not {"armored_infantry", "ground_attack"} & offered.keys()

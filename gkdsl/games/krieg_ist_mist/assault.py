@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -56,6 +57,8 @@ def assault_odds(
         else:
             notes.append(f"{name} has no weapon that can hurt {attacker.name}.")
         notes += ["One stand attacks the flank or rear."] if "flank" in chosen else []
+    if is_gun and defender.is_vehicle:
+        notes.append("Assumed: self-propelled artillery defends as other artillery does.")
     settings = {
         "modifier": [*dict.fromkeys(chosen)],
         "assault": assault.stands,
@@ -91,6 +94,8 @@ def _hits_left(stand: Stand, is_hit: bool) -> int:
 
 
 def _roll(stand: Stand, enemy: Stand, names: Sequence[str], scope: Scope) -> Roll | None:
+    if enemy.target == "open_spg":  # an assault rolls a d20 against any armor
+        enemy = replace(enemy, target="armor")
     found = shots(stand, enemy, (), scope)
     names = [*names, *modifiers.automatic(stand, enemy)]
     return roll_of(found[0], names, scope) if found else None

@@ -66,19 +66,27 @@ def _with_modifier(figure: object, modifier: int | None) -> str:
     return f"{or_blank(figure)} {change.replace('-', '−')}".strip()
 
 
-def _chart(lines: Iterable[tuple[str, Mapping[str, int | None]]]) -> Grid:
+def _chart(lines: Iterable[tuple[str, Mapping[str, int | None]]], *notes: str) -> Grid:
     headings = [Heading(_("d20 to hit armor"), wide=True, strong=True)]
     headings += [Heading(_("Class {letter}", letter=c), strong=True) for c in CLASSES]
     rows = [[label, *(str(by.get(c, BLANK) or "–") for c in CLASSES)] for label, by in lines]
-    return Grid(headings, rows, notes=[_("Add the target's armor modifier to the score.")])
+    words = [_("Add the target's armor modifier to the score."), *notes]
+    return Grid(headings, rows, notes=[" ".join(words)])
 
 
-def _bands(unit: Stand | Battery, star: str = "") -> list[Block]:
+def _support_note(rule: str, scope: Scope) -> str:
+    """With the modifier that it always has, since its card has no table of them."""
+    row = scope.rules.table("modifiers").where(rule=rule)[0]
+    modifier = _with_modifier(_(row["condition"] or ""), row["value"] or 0)
+    return _("Against other targets, roll a d10.") + f" {modifier}."
+
+
+def _bands(unit: Stand | Battery, star: str = "", *notes: str) -> list[Block]:
     lines = [
         (_("{band}, to {mm} mm", band=_named(band.band) + star, mm=band.mm), band.scores)
         for band in unit.to_hit
     ]
-    return [_chart(lines)] if lines else []
+    return [_chart(lines, *notes)] if lines else []
 
 
 def _legend(has_assumed: bool) -> list[str]:
@@ -96,8 +104,8 @@ def _battery_card(battery: Battery, scope: Scope) -> Card:
         Panel(_("Gun"), [Stat(_("Group"), group), Stat(_("Shots"), or_blank(battery.shots))], True),
     ]
     rule = Stat(_("Indirect fire") + ".", _("It needs no order card."))
-    blocks = [Panels(panels), *_bands(battery, ASSUMED), Prose([rule])]
-    blocks += _boxes(_("Shots"), battery.shots)
+    chart = _bands(battery, ASSUMED, _support_note("indirect", scope))
+    blocks = [Panels(panels), *chart, Prose([rule]), *_boxes(_("Shots"), battery.shots)]
     return national_card(battery, _("Off-table guns"), blocks, _legend(True), scope)
 
 
@@ -107,11 +115,8 @@ def _squadron_card(squadron: Squadron, scope: Scope) -> Card:
     blocks: list[Block] = [Facts([Stat(_("Sorties"), or_blank(squadron.sorties))])]
     blocks += [Grid([*headings, Heading(_("Effect"), wide=True)], rows)] if rows else []
     if squadron.passes:
-        chart = _chart((_named(one.id) + ASSUMED, one.scores) for one in squadron.passes)
-        others = _("Against other targets, roll a d10.")
-        bonus = scope.rules.table("modifiers").where(rule="ground_attack")[0]
-        line = f"{_(bonus['condition'] or '')} {signed(bonus['value'] or 0)}."
-        blocks.append(chart._replace(notes=[" ".join([*chart.notes, others, line])]))
+        passes = ((_named(one.id) + ASSUMED, one.scores) for one in squadron.passes)
+        blocks.append(_chart(passes, _support_note("ground_attack", scope)))
     blocks += _boxes(_("Sorties"), squadron.sorties)
     legend = _legend(bool(squadron.passes))
     return national_card(squadron, _("Air squadron"), blocks, legend, scope)

@@ -99,7 +99,7 @@ def fire_odds(firer: Firer, target: Stand, chosen: Sequence[str], scope: Scope) 
             notes.append(f"At night, a friend sees the target only within {sight} mm.")
         else:
             found = [*_within(found, sight)]
-    if target.troop_type == "hq":
+    if target.troop_type == "hq" and isinstance(firer, Stand):
         notes.append("An HQ can be shot at only when it is the nearest target.")
     notes += _assumptions(firer, chosen, is_indirect, found[0].sides == D20)
     rows: list[OddsRow] = []

@@ -13,6 +13,7 @@ from gkdsl.rules.table import Row
 Firer = Stand | Battery | Squadron
 AREA_FIRE = {"bombardment", "speculative"}
 INDIRECT = {"indirect", *AREA_FIRE}
+AUTOMATIC = {"armored_infantry", "ground_attack"}
 _EIGHTY_EIGHT = "gun_88mm"
 
 

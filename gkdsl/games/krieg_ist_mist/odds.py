@@ -35,7 +35,8 @@ class KriegIstMistCombat(Combat):
         return _OPTIONS
 
     def option_values(self, scope: Scope) -> Mapping[str, str]:
-        return {rule: row["condition"] or rule for rule, row in modifiers.for_fire(scope).items()}
+        rows = modifiers.for_fire(scope).items()
+        return {id_: row["condition"] or id_ for id_, row in rows if id_ not in modifiers.AUTOMATIC}
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
         chosen = options["modifier"] or []
