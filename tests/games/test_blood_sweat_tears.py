@@ -159,6 +159,7 @@ UNITS = TEARS + "".join(
     for id_, bases in {
         "pair": "2 x rifle_base",
         "plus_one": "hmg_base, hmg_extra_base",
+        "mixed": "hmg_base, rifle_base",
         "torch": "flamethrower_base",
     }.items()
 )
@@ -239,6 +240,24 @@ def test_a_section_pools_its_own_figures(odds):
     assert found == {"stationary, long (9)": 9, "moving, to 15 cm (9, assumed)": 9}
 
 
+def test_an_hmgs_assumed_fire_is_dealt_along_the_chain(odds):
+    rows = odds("plus_one", "german_gruppe", pool=True)["rows"]
+    assert [row["markers"] for row in rows if row["action"] == "moving"] == [3, 2, 2]
+    assert {row["fire"] for row in rows} == {"stationary, range unknown (7, assumed)"}
+    assert markers(odds("mixed", "rifle_base", pool=True)) == {"moving, to 15 cm (2)": 2}
+
+
+def test_a_chain_cannot_part_an_hmg_from_its_extra_base(odds):
+    with pytest.raises(gkdsl.SourceError, match="must have both"):
+        odds("pair", "plus_one", chain=1)
+
+
+def test_notes_name_who_is_left_out(odds):
+    assert "HMG Crew cannot charge." in odds("mixed", "pair", charge=True)["notes"]
+    [lost] = (note for note in odds("us_platoon", "pair")["notes"] if "`?`" in note)
+    assert "Platoon Leader and B.A.R. Team" in lost
+
+
 def test_a_charge_marks_both_sides(odds):
     rows = odds("pair", "rifle_base", charge=True, carried=3)["rows"]
     assert [row["markers"] for row in rows] == [6, 4, 2]
@@ -298,6 +317,7 @@ def test_a_mortar_bomb_deviates(desk):
         ("us_platoon us_squad --pool", "one of its sections"),
         ("us_squad german_gruppe --chain 4", "has 3"),
         ("us_squad us_squad --carried 2", "only in a charge"),
+        ("us_squad us_squad --cover --charge", "no markers off"),
         ("us_squad us_squad --pool --charge", "either"),
         ("us_squad us_squad --direction 1 --deviation 1", "no mortar"),
         ("mortar_base us_squad --direction 1", "distance die"),

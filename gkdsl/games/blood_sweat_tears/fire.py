@@ -138,7 +138,7 @@ class Volley(NamedTuple):
 
     name: str
     markers: int | None
-    band: str = ""  # what it can be pooled with: `short`, `long` or `moving`
+    band: str = ""  # what it can be pooled with: `short`, `long`, `moving` or `unknown`
     is_assumed: bool = False
 
 
@@ -157,7 +157,7 @@ def volleys(firer: Firer, scope: Scope) -> Iterator[Volley]:
         if fire := weapon.stationary or ("stationary" in weapon.unknown and Fire(None, None, None)):
             yield from (Volley(f"stationary, {b}", getattr(fire, b), b) for b in ("short", "long"))
         if markers := assumed_markers(weapon, scope):
-            yield Volley("stationary, range unknown", markers, is_assumed=True)
+            yield Volley("stationary, range unknown", markers, "unknown", is_assumed=True)
         if base and (moving := moving_fire(base, scope)):
             yield Volley(f"moving, to {moving.cm} cm", moving.markers, "moving", moving.assumed)
     if base and is_crew(base, scope):

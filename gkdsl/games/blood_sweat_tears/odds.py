@@ -64,7 +64,6 @@ _OPTIONS = (
 )
 _NO_HITS = (0, 0, 0)
 _MOST_MARKERS = 100  # on one base
-_LOST = "{} has figures that are `?`. Supply them, or give the number of markers."
 
 Row = dict[str, str | int | Fraction]
 
@@ -85,6 +84,8 @@ class BloodSweatTearsCombat(Combat):
             raise DiagnosticError("bad-option", "Markers are carried in only in a charge.")
         if options["pool"] and options["charge"]:
             raise DiagnosticError("bad-option", "Choose either pooled fire or a charge.")
+        if options["cover"] and options["charge"]:
+            raise DiagnosticError("bad-option", "Cover takes no markers off in close combat.")
         fight = _Fight(attacker, target, options, scope)
         if options["charge"]:
             keys, rows = ["name", "fire"], [*fight.charge()]
@@ -94,6 +95,11 @@ class BloodSweatTearsCombat(Combat):
             rows = [*fight.base_by_base()]
             several = len({row["against"] for row in rows}) > 1
             keys = ["name", *(["against"] if several else []), "fire", "action"]
+        if fight.lost:
+            fight.notes.append(
+                f"Some figures of {listed(dict.fromkeys(fight.lost))} are `?`. "
+                "Supply them, or give the number of markers."
+            )
         if not rows:
             raise _no_odds(f"{attacker.name} has no figures to fire with.", fight.notes[-1])
         title, notes = f"{attacker.name} against {target.name}", [*fight.deviation(), *fight.notes]
@@ -116,6 +122,7 @@ class _Fight:
         self.targets = [one.base for one in fire.firers(target, scope) if one.base]
         self.earlier: Hits = options["pins"] or 0, options["suppresses"] or 0, options["kills"] or 0
         self.notes: list[str] = []
+        self.lost: list[str] = []  # the names of those whose figures are `?`
 
     def base_by_base(self) -> Iterator[Row]:
         scope = self.scope
@@ -179,6 +186,9 @@ class _Fight:
                 self.notes.append(f"{firer.name} adds nothing to a pool.")
             for volley in own:
                 bands.setdefault(volley.band, []).append(volley)
+        # The HMGs' assumed figure has no band, so nothing else can be added to it.
+        if len(bands.get("unknown", ())) < len(bands.get("short", ())):
+            bands.pop("unknown", None)
         return [
             own[0]._replace(
                 markers=known_sum([volley.markers for volley in own]),
@@ -190,7 +200,7 @@ class _Fight:
     def charge(self) -> Iterator[Row]:
         self._one_unit(self.attacker)
         scope, given, defenders = self.scope, self.options["markers"], self._chain()
-        bases = (firer.base for firer in self.firers if firer.base)
+        bases = [firer.base for firer in self.firers if firer.base]
         chargers = [base for base in bases if not (base.extra_base or fire.is_crew(base, scope))]
         if not chargers:
             raise _no_odds(
@@ -198,6 +208,8 @@ class _Fight:
                 "Crews never do, and the rules for vehicles are lost.",
             )
         self.notes.append("Assumed: every base touches every enemy, and the first is at the front.")
+        if behind := dict.fromkeys(base.name for base in bases if base not in chargers):
+            self.notes.append(f"{listed(behind)} cannot charge.")
         ours = [*map(self._close_markers, chargers)] if given is None else [given]
         theirs = [self._close_markers(base, self.earlier) for base in defenders]
         sides = (
@@ -252,11 +264,14 @@ class _Fight:
                 f"The chain cannot be {count} bases, since {target.name} has {len(self.targets)}."
             )
             raise DiagnosticError("bad-option", message)
+        if any(min(pair) < count <= max(pair) for pair in fire.pairs(self.targets, self.scope)):
+            message = "An HMG and its extra base share their markers, so the chain must have both."
+            raise DiagnosticError("bad-option", message)
         return self.targets[:count]
 
     def _known(self, name: str, volleys: Sequence[Volley]) -> list[tuple[Volley, int]]:
         if any(volley.markers is None for volley in volleys):
-            self.notes.append(_LOST.format(name))
+            self.lost.append(name)
         return [(volley, volley.markers) for volley in volleys if volley.markers is not None]
 
     def _covered(self, markers: int) -> int:
