@@ -16,11 +16,11 @@ from gkdsl.syntax.parser import parse
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
-# As `emit/web/tally.js` writes it. A message that carries it may add text, or change its spacing.
-_START, _END = r"#\s*Tracker\s+result\s+of\s", r"#\s*End\s+of\s+result,\s*check\s"
+# As `emit/web/tally.js` writes it. A message that carries it may add text, or lose a `#`.
+_START, _END = r"Tracker\s+result\s+of\s", r"End\s+of\s+result,\s*check\s"
 _RESULT = re.compile(
     rf"(?s)(?P<checked>{_START}\s*(?P<army>\w+)(?:\s+in\s+(?P<event>\w+))?\s*\."
-    rf"(?P<entries>.*?))(?m:^)\s*{_END}\s*(?P<check>[0-9a-f]{{8}})"
+    rf"(?P<entries>.*?))(?m:^)[# \t]*{_END}\s*(?P<check>[0-9a-f]{{8}})"
 )
 _AGAIN = "Copy or save the whole of it from the tracker again. Correct it after it is taken in."
 
@@ -53,7 +53,7 @@ def take_in(
             taken.texts.update(event_logs.apply(workspace, [(game, edit) for edit in edits]))
         if errors := errors_in(workspace, key[1]):
             message = f"Nothing was taken in, as the campaign would have an error: {errors[0]}"
-            hint = "If a force or an earlier battle has changed since the game, change it back."
+            hint = "Fix that first. If a force has changed since the game, change it back for now."
             raise DiagnosticError("wrong-result", message, sources[0].name, hint)
         if taken.texts:
             taken.texts.update(event_logs.update_log(workspace, game, key))
@@ -63,7 +63,7 @@ def take_in(
 def _results_in(source: Source) -> Iterator[re.Match[str]]:
     text = source.text.replace("\r", "\n")
     found = list(_RESULT.finditer(text))
-    marks = max(len(re.findall(f"(?m)^\\W*{mark}", text)) for mark in (_START, _END))
+    marks = max(len(re.findall(f"(?m)^[# \t>]*{mark}", text)) for mark in (_START, _END))
     if not (found or marks):
         message, hint = "This is not a tracker's result.", "Press Result in the tracker, then Copy."
         raise DiagnosticError("damaged-result", message, source.name, hint)

@@ -19,7 +19,7 @@ def take(desk, text, *flags, into="sand"):
 def test_each_sides_result_goes_in_once(desk):
     desk.write(A, TRACKED_WAR)
     assert "Heavy hit (−2 MP, Comms out, Fire Control out)" in take(desk, KORPS).out
-    chat = f"Here you are:\r\n{RATS}and again\n{KORPS}Bye".replace("\n", "\r\n")
+    chat = f"Here you are:\r\n{RATS.replace('# ', '')}and again\n{KORPS}Bye".replace("\n", "\r\n")
     out, saved = take(desk, chat).out, A.read_text()
     assert "Took the result of Rats" in out and "already has the result of Korps" in out
     assert 'lost: "Rats, Tank 1"' in saved and saved.count("heavy") == 2

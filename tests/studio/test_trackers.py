@@ -16,3 +16,11 @@ def test_a_pasted_result_is_one_step_to_undo(studio, desk):
         assert A.read_text().count('lost: "Section"\n') == 1 and "roster" in A.read_text()
     studio.post("/undo")
     assert A.read_text() == TRACKED_WAR
+
+
+def test_a_force_offers_its_tracker(studio, desk):
+    desk.write(A, TRACKED_WAR)
+    studio.app.files_changed(set())
+    address = "/export?only=gear_krieg:force:rats&format=tracker"
+    assert address.replace("&", "&amp;") in studio.get("/design?record=gear_krieg:force:rats").text
+    assert "<title>Rats</title>" in studio.post(address).text

@@ -147,13 +147,13 @@ def test_a_campaign_takes_whatever_is_tapped_on_any_unit_of_the_library(desk, pa
         return ", ".join(one.id for one in found)
 
     units = every("vehicle", "gun", "squad") + ", panzer_3j(ap, hero: panzer_ace)"
-    text = TRACKED_WAR.replace("commands: korps,", "commands: all,")
-    text += record("force all", units=units, support=every("battery", "aircraft", "minefield"))
-    opened(desk, page, "sand", "wire-all", text)
-    assert Path("build/wire-all-tracker.html").stat().st_size < 1_000_000
+    text = TRACKED_WAR.replace("commands: korps,", "commands: host,")
+    text += record("force host", units=units, support=every("battery", "aircraft", "minefield"))
+    opened(desk, page, "sand", "wire-host", text)
+    assert Path("build/wire-host-tracker.html").stat().st_size < 1_000_000
     page.evaluate(MONKEY, 7)
     left, saved = page.inner_text("#left"), result(page)
     assert saved.read_text().count("\n") > 200
     standings = desk.ok("campaign", "sand", "--result", saved, "--json").json["standings"]
-    [units] = (one["units"] for one in standings if one["id"] == "all")
+    [units] = (one["units"] for one in standings if one["id"] == "host")
     assert sum(one["tv"] or 0 for one in units) == int(left.rstrip("+"))

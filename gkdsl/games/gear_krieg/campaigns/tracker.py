@@ -15,6 +15,7 @@ from gkdsl.games.gear_krieg.combat.systems import FATAL_COUNTERS, HEAVY_COUNTERS
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import ForceMember, everyone, order_of_battle
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -218,7 +219,8 @@ class _Sheet:
         start = sum(HEAVY_COUNTERS if hit.damage == "heavy" else 1 for hit in self._unit.hits)
         self._dials["counters"] = Dial("", FATAL_COUNTERS, min(start, FATAL_COUNTERS))
         self._outs.append(["counters"])
-        light, heavy = _("Light hit"), _("Heavy hit")
+        effect = next(one.effect for one in self._tables.worst_first if one.name == "heavy")
+        light, heavy = _("Light hit"), f"{_('Heavy hit')} ({_(effect)})"
         self._state("counters", "", [light, heavy, f"{heavy}, {light}", ""])
 
     def _crew(self, track: Track) -> Iterator[Row]:
@@ -241,8 +243,12 @@ class _Sheet:
         self._follows("actions", values, {"crew": len(stuns), "stunned": 1})
 
     def _pins(self) -> Iterator[Row]:
-        design = self._unit.line.unit
-        if self._unit.is_on_foot and not (isinstance(design, Squad) and design.zombies):
+        design, hero = self._unit.line.unit, self._context.hero
+        is_immune = isinstance(design, Squad) and design.zombies
+        is_immune |= any(
+            isinstance(h, Hero) and "unpinnable" in h.ability_rules for h in (design, hero)
+        )
+        if self._unit.is_on_foot and not is_immune:
             label, each = _("Pinned"), self._tables.coefficient("pinned")
             self._dials["pinned"] = Dial(label, MOST_ON_A_SCREEN)
             penalties = [modifier(each * n) for n in range(MOST_ON_A_SCREEN + 1)]
