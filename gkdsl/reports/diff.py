@@ -27,7 +27,7 @@ Exports = Mapping[str, Mapping[str, Any]]  # by game
 # Where a record is declared is no change to it. The added keys only echo a change that is shown.
 _BOOKKEEPING = ("bundled", "amended", "pack", *ADDED_KEYS)
 # Keys inside a field that earlier releases did not export.
-_NEWER_KEYS = ("stated", "paid", "also")
+_NEWER_KEYS = ("stated", "paid")
 Change = Literal["added", "removed", "changed"]
 _SIGNS: dict[Change, str] = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST_VALUE = 70

@@ -22,5 +22,6 @@ def test_a_force_offers_its_tracker(studio, desk):
     desk.write(A, TRACKED_WAR)
     studio.app.files_changed(set())
     address = "/export?only=gear_krieg:force:rats&format=tracker"
-    assert address.replace("&", "&amp;") in studio.get("/design?record=gear_krieg:force:rats").text
-    assert "<title>Rats</title>" in studio.post(address).text
+    shown = studio.get("/design?record=gear_krieg:force:rats").response.body.decode()
+    assert address.replace("&", "&amp;") in shown
+    assert b"<title>Rats</title>" in studio.post(address).response.body

@@ -31,10 +31,7 @@ class Broken:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A hit that is not yet repaired. A `system` with no `penalty` is destroyed.
-
-    `also` has any other systems that it broke.
-    """
+    """A hit that is not yet repaired. A `system` with no `penalty` is destroyed."""
 
     damage: Literal["light", "heavy"]
     mp: int = 0
@@ -42,7 +39,7 @@ class Hit:
     system: str | None = None
     penalty: int | None = None
     note: str | None = None
-    also: tuple[Broken, ...] = ()
+    also: tuple[Broken, ...] = field(default=(), metadata=INTERNAL)  # other systems that it broke
 
     @property
     def broken(self) -> tuple[Broken, ...]:
