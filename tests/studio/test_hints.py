@@ -69,7 +69,8 @@ def pages_for(studio, command):
 QUICK = {"missing-field", "missing-argument", "bad-edit", "roster-differs", "bad-cell", "no-name"}
 
 
-@pytest.mark.parametrize("code", slow_except(QUICK, CASES))
+# A language file has no form, so the hints for it show its syntax.
+@pytest.mark.parametrize("code", slow_except(QUICK, sorted(set(CASES) - {"bad-translation"})))
 def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
     files, command = CASES[code]
     Path("cards/a.gk").unlink()

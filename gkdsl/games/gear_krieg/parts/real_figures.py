@@ -158,7 +158,7 @@ def _nearest_in_library(caliber: Exact, is_lobbed: bool, is_small: bool, scope: 
     gun, _ = min(guns, key=distance)
     figures = "; ".join(
         f"{name} {', '.join(values_source(gun.values[name], gun.kind.fields[name]))}"
-        for name in ("range", "accuracy", "damage", "traits")
+        for name in ("range", "accuracy", "damage")
         if name in gun
     )
     return f"The library's nearest is the {gun.name} (`{gun.id}`): {figures}."
