@@ -19,7 +19,8 @@ from gkdsl.workspace.workspace import Workspace
 # As `emit/web/tally.js` writes it. A message that carries it may add text, or lose a `#`.
 _START, _END = r"Tracker\s+result\s+of\s", r"End\s+of\s+result,\s*check\s"
 _RESULT = re.compile(
-    rf"(?s)(?P<checked>{_START}\s*(?P<army>\w+)(?:\s+in\s+(?P<event>\w+))?\s*\."
+    rf"(?s)(?P<checked>{_START}\s*(?P<army>\w+)(?:\s+in\s+(?P<event>\w+))?"
+    r"(?:,\s*for\s(?P<designs>[\w\s,]+))?\s*\."
     rf"(?P<entries>.*?))(?m:^)[# \t]*{_END}\s*(?P<check>[0-9a-f]{{8}})"
 )
 _AGAIN = "Copy or save the whole of it from the tracker again. Correct it after it is taken in."
@@ -47,7 +48,8 @@ def take_in(
                 message = f"There are two different results of `{found['army']}` here."
                 raise DiagnosticError("wrong-result", message, name, "Give only the later one.")
             entries = _entries(found["entries"], name, battle, catalog)
-            result = GameResult(found["army"], entries, bool(found["event"]), name)
+            designs = re.findall(r"\w+", found["designs"] or "")
+            result = GameResult(found["army"], entries, bool(found["event"]), name, designs)
             edits, message = logs[0].with_result(battle, result, replace)
             taken.messages.append(message)
             taken.texts.update(event_logs.apply(workspace, [(game, edit) for edit in edits]))

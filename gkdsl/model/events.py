@@ -92,6 +92,7 @@ class GameResult(NamedTuple):
     entries: Mapping[str, Sequence[Any]]
     names_its_battle: bool
     place: str  # for a message
+    designs: Sequence[str]  # the id of each unit that it names, in the order of first mention
 
 
 class Log(Protocol):

@@ -104,6 +104,7 @@ class Design(NamedTuple):
 class Tracked(NamedTuple):
     label: str
     source: str  # its label, as the result has it
+    design_id: str  # the result has it too, in case the label passes to another unit
     formation: str
     design: Design
 

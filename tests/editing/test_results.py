@@ -43,6 +43,20 @@ def test_a_result_with_no_battle_is_not_taken_into_two(desk):
     assert "[result-exists]" in take(desk, text, into="ridge").err
 
 
+def test_a_result_is_refused_if_its_label_has_passed_to_another_design(desk):
+    text = result_text("rats", "wire, for crusader_3", 'lost: "Tank 1"')
+    swapped = TRACKED_WAR.replace('"Tank 1")', '"Section")')
+    desk.write(A, swapped := swapped.replace('squad(name: "Section")', 'squad(name: "Tank 1")'))
+    assert "was a `crusader_3`" in take(desk, text).err and A.read_text() == swapped
+
+
+def test_a_late_result_is_for_the_unit_before_its_refit(desk):
+    head = TRACKED_WAR[: TRACKED_WAR.index("battle wire")]
+    desk.write(A, head + 'battle wire { refits: panzer_3l("Tank 2") }\nbattle ridge\n')
+    text = result_text("korps", "wire, for panzer_3j", 'hits: "Tank 2"(light)')
+    assert "Took the result" in take(desk, text).out
+
+
 @pytest.mark.parametrize(
     ("text", "into", "code"),
     [

@@ -34,7 +34,7 @@
  * @property {string} battle
  * @property {string} color
  * @property {string} stamp
- * @property {{label: string, source: string, formation: string, design: number}[]} units
+ * @property {{label: string, source: string, design_id: string, formation: string, design: number}[]} units
  * @property {Design[]} designs
  * @property {Record<string, string>} words
  *
@@ -50,10 +50,11 @@ const UNDO_STEPS = 200;
 export class Unit {
   /** @param {Army} army @param {number} number */
   constructor(army, number) {
-    const { label, source, formation, design } = army.units[number];
+    const { label, source, design_id, formation, design } = army.units[number];
     this.number = number;
     this.label = label;
     this.source = source;
+    this.designId = design_id;
     this.formation = formation;
     this.design = army.designs[design];
     /** @type {Marks} */
@@ -205,13 +206,16 @@ export class Game {
   /** The lines of a battle, between the two comments that `editing/results.py` looks for. */
   get result() {
     const { army, battle } = this.army;
-    /** @type {Record<string, string>} */
+    /** @type {Record<string, {unit: Unit, entry: string}[]>} */
     const lists = {};
     for (const unit of this.units)
       for (const [field, entry] of unit.entries())
-        lists[field] = `${lists[field] ?? ""}  ${entry}\n`;
-    let text = `# Tracker result of ${army}${battle && ` in ${battle}`}.\n`;
-    for (const [field, entries] of Object.entries(lists)) text += `${field}: [\n${entries}]\n`;
+        lists[field] = [...(lists[field] ?? []), { unit, entry }];
+    const named = new Set(Object.values(lists).flatMap((list) => list.map(({ unit }) => unit)));
+    const ids = [...named].map((unit) => unit.designId).join(", ");
+    let text = `# Tracker result of ${army}${battle && ` in ${battle}`}${ids && `, for ${ids}`}.\n`;
+    for (const [field, list] of Object.entries(lists))
+      text += `${field}: [\n${list.map(({ entry }) => `  ${entry}\n`).join("")}]\n`;
     return `${text}# End of result, check ${adler32(text.replace(/[^0-9A-Za-z]/g, ""))}\n`;
   }
 }

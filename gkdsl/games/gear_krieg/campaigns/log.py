@@ -8,7 +8,7 @@ from itertools import chain, count
 from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
 from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, all_entries
 from gkdsl.games.gear_krieg.campaigns.recording import with_changes
-from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
+from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay, replay_until
 from gkdsl.games.gear_krieg.campaigns.results import with_result
 from gkdsl.games.gear_krieg.campaigns.roster import StartingRoster, StartingUnit, identity, pair
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
@@ -47,7 +47,7 @@ class CampaignLog:
 
     def __init__(self, record: Record, scope: Scope) -> None:
         ids = [entry["id"] for entry in record.entries("battles") if entry["id"]]
-        self.record = record
+        self.record, self._scope = record, scope
         self.battles = [scope.record(("battle", id_)) for id_ in ids]
         self.replay = scope.once(replay, record.id)
 
@@ -108,7 +108,8 @@ class CampaignLog:
     def with_result(
         self, battle: Record, result: GameResult, replace: bool
     ) -> tuple[list[LogEdit], str]:
-        return with_result(self.replay, battle, result, replace)
+        before = self._scope.once(replay_until, self.record.id, battle.id)
+        return with_result(self.replay, before.labels, battle, result, replace)
 
     def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
         # A hit's `system` is a word and not a reference, so the resolver does not rename it.

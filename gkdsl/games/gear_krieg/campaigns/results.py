@@ -18,14 +18,16 @@ _REPLACE = "If this result is the right one, take it in with `--replace`, or tic
 
 
 def with_result(
-    replay: Replay, battle: Record, result: GameResult, replace: bool
+    replay: Replay, before: Labels, battle: Record, result: GameResult, replace: bool
 ) -> tuple[list[LogEdit], str]:
+    """`before` has the units as the battle began, since a refit may follow it."""
     command = next((one for one in replay.commands if one.id == result.army), None)
     if not command:
         message = f"This is a result of `{result.army}`, which is not a Command of this campaign."
         raise DiagnosticError("wrong-result", message, result.place)
     labels, whose = replay.labels, f"the result of {command.name}"
     new = [*_labelled(result, command, labels)]
+    _check_designs(result, command, before)
     old = [*_entries_of(command, battle, labels)]
     if not (new or (old and replace)):
         return [], f"{command.name} lost and used nothing, so there is nothing to take in."
@@ -69,6 +71,17 @@ def _labelled(result: GameResult, command: Command, labels: Labels) -> Iterator[
                 hint = "If you have renamed it since the game, change the name back for now."
                 raise DiagnosticError("wrong-result", message, result.place, hint)
             yield field, given | {"unit": labels.shortest(command, named.label)}
+
+
+def _check_designs(result: GameResult, command: Command, labels: Labels) -> None:
+    values = (value for values in result.entries.values() for value in values)
+    units = dict.fromkeys(one["unit"] if isinstance(one, dict) else one for one in values)
+    for label, played in zip(units, result.designs, strict=False):
+        named = labels.get(f"{command.id}, {label}")
+        if named and (now := named.units[0].id) != played:
+            message = f"{text(label)} was a `{played}` in the game, but is a `{now}` in the battle."
+            hint = "If you have changed the force since the game, change it back for now."
+            raise DiagnosticError("wrong-result", message, result.place, hint)
 
 
 def _entries_of(command: Command, battle: Record, labels: Labels) -> Iterator[BattleEntry]:

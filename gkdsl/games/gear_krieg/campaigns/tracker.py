@@ -57,7 +57,8 @@ def _tracker(
             if not one.is_formation and one.line.unit:
                 unit = units[one.label]
                 context = CardContext(scope, scale, one.line, prior_damage(unit, scope), True)
-                yield Tracked(one.label, text(unit.label), formation, _Sheet(unit, context).design)
+                design = _Sheet(unit, context).design
+                yield Tracked(one.label, text(unit.label), unit.id or "", formation, design)
             yield from tracked(one.members, one.label if one.is_formation else formation)
 
     return Tracker(force.id, named(force.name), frame.color(force, scope), [*tracked(members, "")])
