@@ -149,6 +149,8 @@ export class Game {
   /** @type {Step[]} */
   steps = [];
   isStored = true;
+  /** @type {string | null} what this page last stored or loaded */
+  #known = null;
 
   /** @param {Army} army */
   constructor(army) {
@@ -182,21 +184,27 @@ export class Game {
     return step;
   }
 
+  /** Takes up the stored game, if it is news to this page. Returns whether it was. */
   load() {
     try {
-      const stored = JSON.parse(localStorage.getItem(this.name) ?? "null");
-      if (stored?.marks?.length !== this.units.length) return;
+      const text = localStorage.getItem(this.name);
+      const stored = JSON.parse(text ?? "null");
+      if (text === this.#known || stored?.marks?.length !== this.units.length) return false;
       for (const unit of this.units) unit.marks = stored.marks[unit.number];
       this.steps = stored.steps;
+      this.#known = text;
+      return true;
     } catch {
-      // `store` finds out whether storage is refused.
+      return false; // `store` finds out whether storage is refused
     }
   }
 
   store() {
     try {
       const marks = this.units.map((unit) => unit.marks);
-      localStorage.setItem(this.name, JSON.stringify({ marks, steps: this.steps }));
+      const text = JSON.stringify({ marks, steps: this.steps });
+      localStorage.setItem(this.name, text);
+      this.#known = text;
       this.isStored = true;
     } catch {
       this.isStored = false;

@@ -8,6 +8,7 @@ import { Game } from "./tally.js";
 
 const MOST_PIPS = 12;
 const SAID_FOR = 3000; // ms
+const DOUBLE_TAP = 300; // ms
 
 /** @type {Army} */
 const army = await unpacked();
@@ -194,6 +195,9 @@ function strike(unit, blow) {
 
 /** Asks a hit's menus, one by one. @param {Unit} unit @param {Hit} hit @param {string[]} waiting */
 function ask(unit, hit, waiting) {
+  // Another button is about to be under the thumb, and a double tap would press it.
+  document.body.style.pointerEvents = "none";
+  setTimeout(() => document.body.style.removeProperty("pointer-events"), DOUBLE_TAP);
   if (!waiting.length || unit.isOut) {
     sheet.close();
     return say(hit.words.join(" · "));
@@ -299,12 +303,12 @@ addEventListener("hashchange", ({ oldURL }) => {
   if (last) last.scrollIntoView({ block: "center" });
   else scrollTo(0, 0);
 });
-// The same game may be open in another tab.
-addEventListener("storage", ({ key }) => {
-  if (key !== game.name) return;
-  sheet.close();
-  game.load();
-  show();
-});
+// The same game may be open in another tab. A page that was asleep is not told of its marks.
+for (const event of ["storage", "visibilitychange"])
+  addEventListener(event, () => {
+    if (!game.load()) return;
+    sheet.close();
+    show();
+  });
 document.body.style.setProperty("--nation", army.color);
 show();

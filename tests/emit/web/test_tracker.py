@@ -120,6 +120,28 @@ def test_undo_a_new_game_and_another_version(desk, page):
     assert page.inner_text("#left") == "57" and not page.is_visible("#unstored")
 
 
+def test_a_double_tap_rolls_no_die(desk, page):
+    opened(desk, page, "korps", "korps")
+    show(page, "Tank 1")
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    tap(page, "Light")
+    spot = page.locator(".option").last.bounding_box()
+    page.mouse.click(spot["x"] + 20, spot["y"] + 20)
+    assert page.inner_text("dialog .hint") == "Tank 1 · Light"
+
+
+def test_a_tab_that_slept_keeps_the_marks_of_another(desk, page):
+    page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    opened(desk, page, "korps", "korps")
+    with page.expect_popup() as popup:
+        page.evaluate("open(location.href + '#1')")
+    popup.value.click("#out")
+    page.wait_for_function("Object.values(localStorage).join().includes('Out of action')")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))")
+    assert page.inner_text("#left") == "57"
+
+
 def test_it_plays_without_storage_and_text_stays_text(desk, page):
     label = '</script><b>"Ø" {n} $& #1'
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error() }")
