@@ -126,9 +126,9 @@ def test_a_double_tap_rolls_no_die(desk, page):
     page.clock.install()
     page.clock.pause_at("2100-01-01")
     tap(page, "Light")
-    spot = page.locator(".option").last.bounding_box()
+    spot = page.locator(".option", has_text="Crew").bounding_box()
     page.mouse.click(spot["x"] + 20, spot["y"] + 20)
-    assert page.inner_text("dialog .hint") == "Tank 1 · Light"
+    assert figure(page, "Crew") == "5" and page.is_visible("dialog")
 
 
 def test_a_tab_that_slept_keeps_the_marks_of_another(desk, page):
