@@ -259,7 +259,15 @@ def effect_text(record: Unit, say: Callable[[str], str] = str) -> str:
     words = say(getattr(record, "effect", None) or "")
     if words and record.bundled and not record.amended:
         return words
-    return f"{in_words(getattr(record, 'effects', ()))} {words}".strip()
+    effects = getattr(record, "effects", ())
+    if (
+        effects
+        and not words
+        and (setter := record.record.set_by("effects"))
+        and setter.layer.is_bundled
+    ):
+        words = _("The books only name it, so this rule is assumed.")
+    return f"{in_words(effects)} {words}".strip()
 
 
 def _blasts(unit: Costed, context: CardContext) -> list[Exact]:
