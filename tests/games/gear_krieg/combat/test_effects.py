@@ -248,8 +248,8 @@ def test_one_that_could_never_act_is_an_error(desk, kind, effects, words):
 
 
 def test_the_card_says_that_reinforced_armor_s_rule_is_assumed(desk):
-    desk.build(tank(perks="reinforced_armor(2, front)"), "--duplex", "fold")
-    assert "so this rule is assumed" in " ".join(" ".join(pdf_text()).split())
+    desk.build(tank(perks="reinforced_armor(2, front)"), "--duplex", "long-edge")
+    assert "sothisruleisassumed" in "".join(pdf_text()).replace(" ", "")
 
 
 def test_a_variant_drops_the_words_of_the_effects_that_it_replaces(desk):
