@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-import icepool
+if TYPE_CHECKING:
+    from icepool import Die
 
 T = TypeVar("T")
 
@@ -57,7 +58,9 @@ def _total(best: int, roll: Roll) -> int | None:
 
 
 @cache
-def _best_die(skill: int) -> "icepool.Die[int]":
+def _best_die(skill: int) -> "Die[int]":
+    import icepool  # slow to import, and a card needs no odds
+
     return icepool.reduce(_best_so_far, [icepool.d6] * skill)
 
 
