@@ -3,7 +3,8 @@
 A value is checked one level at a time, while its place is still known.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _SHORT_TEXT = 100  # Longer text seldom recurs, so its check is not remembered.
 _FLAGS = {"yes": True, "no": False, "on": True, "off": False}
+_COMMENT_AS_VALUE = re.compile(r" *#\w")
 
 
 def _new_validator(schema: Schema) -> "Draft202012Validator":
@@ -151,6 +153,8 @@ def wrong_type(shape: Shape, label: str, at: Span) -> DiagnosticError:
         words, otherwise = shape.choices, (shape.description, otherwise)
     elif real_figure(shape) and any(map(str.isalpha, at.text)) and "/" in at.text:
         otherwise = shape.description
+    if not at.text and _COMMENT_AS_VALUE.match(at.source.text, at.end):
+        otherwise = source_advice("A `#` starts a comment, unless it is in quotes."), otherwise
     given = quoted(at.text) if at.text else "nothing"
     message = f"`{label}` takes {expected(shape)}, not {given}."
     hint = LazyHint(lambda: did_you_mean(at.text, words, otherwise))
@@ -186,6 +190,12 @@ def _wants_a_number(schema: Schema) -> bool:
     return "string" not in wanted and ("number" in wanted or "integer" in wanted)
 
 
+def _unknown_key_hint(key: str, known: Mapping[str, Schema]) -> Hint:
+    if groups := [name for name, inner in known.items() if key in inner.get("properties", ())]:
+        return f"It goes under {choices(groups)}, indented further."
+    return did_you_mean(key, list(known), f"The keys here are {choices(list(known), 'and')}.")
+
+
 def document_errors(
     document: YamlDocument, path: Sequence[str | int], data: Any, schema: Schema
 ) -> Iterator[Diagnostic]:
@@ -197,9 +207,9 @@ def document_errors(
         instance: Any = error.instance
         label = next((part for part in reversed(inner) if isinstance(part, str)), "this file")
         if error.validator == "additionalProperties":
-            known = list(failed.get("properties", ()))
-            for key in (key for key in instance if key not in known):
-                hint = did_you_mean(key, known, f"The keys here are {choices(known, 'and')}.")
+            properties = failed.get("properties", {})
+            for key in (key for key in instance if key not in properties):
+                hint = _unknown_key_hint(key, properties)
                 at = document.at((*inner, key), key=True)
                 yield Diagnostic("unknown-key", f"There is no key {quoted(key)} here.", at, hint)
         elif error.validator == "required":

@@ -22,6 +22,8 @@ _CHARACTER_HINTS = {
     "'": 'Text goes in double quotes, as in "Rifleman".',
     "‘": 'Text goes in double quotes, as in "Rifleman".',
     "*": "A count is written `2 x rifle`, and a multiplier `x8`.",
+    "+": "A bonus is written `+2`, and a roll of 5+ as `5`. Separate a list's entries with commas.",
+    "%": 'Leave it out of a figure, and put text in "quotes".',
     "-": "A minus goes right before its figure, as in `-2`. For nothing at all, write `none`.",
     "—": "A minus is a short dash, as in `-2`. For nothing at all, write `none`.",
 }
