@@ -23,6 +23,7 @@ _RESULT = re.compile(
     r"(?:,\s*for\s(?P<designs>[\w\s,]+))?\s*\."
     rf"(?P<entries>.*?))(?m:^)[# \t]*{_END}\s*(?P<check>[0-9a-f]{{8}})"
 )
+_MAIL_QUOTES = re.compile(r"(?m)^(?:[ \t]*>)+")
 _AGAIN = "Copy or save the whole of it from the tracker again. Correct it after it is taken in."
 
 
@@ -63,9 +64,9 @@ def take_in(
 
 
 def _results_in(source: Source) -> Iterator[re.Match[str]]:
-    text = source.text.replace("\r", "\n")
+    text = _MAIL_QUOTES.sub("", source.text.replace("\r", "\n"))
     found = list(_RESULT.finditer(text))
-    marks = max(len(re.findall(f"(?m)^[# \t>]*{mark}", text)) for mark in (_START, _END))
+    marks = max(len(re.findall(f"(?m)^[# \t]*{mark}", text)) for mark in (_START, _END))
     if not (found or marks):
         message, hint = "This is not a tracker's result.", "Press Result in the tracker, then Copy."
         raise DiagnosticError("damaged-result", message, source.name, hint)

@@ -1,5 +1,6 @@
 """A tracker's result goes into its battle once, whole, or not at all."""
 
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,13 @@ def test_each_sides_result_goes_in_once(desk):
     assert "Took the result of Rats" in out and "already has the result of Korps" in out
     assert 'lost: "Rats, Tank 1"' in saved and saved.count("heavy") == 2
     assert take(desk, RATS + KORPS).status == 0 and A.read_text() == saved
+
+
+@pytest.mark.parametrize("mark", ["> ", ">> ", " > > "])
+def test_a_result_that_is_quoted_in_a_mail_is_the_same(desk, mark):
+    desk.write(A, TRACKED_WAR)
+    assert "Took the result" in take(desk, textwrap.indent(KORPS, mark)).out
+    assert "already has the result" in take(desk, KORPS).out
 
 
 def test_a_later_result_replaces_only_its_own_side_and_only_if_asked(desk):
