@@ -68,6 +68,14 @@ def test_a_campaign_gives_each_command_a_file_and_other_games_a_note(desk):
     assert "no tracker" in other.err
 
 
+def test_a_gun_shows_only_the_shots_that_it_has_left(desk, page):
+    opened(desk, page, "guns", "guns", 'force guns { units: pak_40(name: "Gun") }')
+    show(page, "Gun")
+    page.click("[id='fired.0 −1']")
+    shown = " ".join(page.inner_text("main").split())
+    assert "49 / 50" in shown and shown.count("50") == 1
+
+
 def test_a_game_goes_into_its_campaign_and_the_next_starts_from_it(desk, page):
     asked = []
     page.on("request", lambda request: asked.append(request.url))

@@ -120,10 +120,7 @@ class _Sheet:
             points=self._points,
             headline=[self._live.get(key) or shown[key] for key in leading],
             states=self._states,
-            panels=[
-                Row(one.title, figures=[self._live.get(s.key) or _fixed(s) for s in one.stats])
-                for one in self._panels
-            ],
+            panels=[Row(one.title, figures=[*self._figures(one)]) for one in self._panels],
             blows=blows,
             at_hand=pins,
             menus=hits.menus,
@@ -132,6 +129,11 @@ class _Sheet:
             outs=self._outs,
             when_out="" if unit.is_support else "lost",
         )
+
+    def _figures(self, panel: Panel) -> Iterator[Figure]:
+        for stat in panel.stats:
+            if stat.key != "shots":  # a gun's are counted under its weapon
+                yield self._live.get(stat.key) or _fixed(stat)
 
     def _rules(self) -> Iterator[Stat]:
         for block in (*self._card.blocks, *self._card.back):

@@ -98,7 +98,7 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
     bands = context.distances.bands(unit.range, known=False)
     shot = Panel(_("Attack"), figures.attack_stats(unit.accuracy, unit.damage), strong=True)
     is_emplaced = "armor" in unit.record
-    gun = [Stat(_("Size"), or_blank(unit.size)), Stat(_("Shots"), or_blank(unit.ammo))]
+    gun = [Stat(_("Size"), or_blank(unit.size)), Stat(_("Shots"), or_blank(unit.ammo), "shots")]
     facts, rows = context.crew_facts(), list(_weapon_rows(unit.line, context))
     for place, heading in enumerate(headings()):
         if heading.key.partition(".")[0] in unit.assumed:
