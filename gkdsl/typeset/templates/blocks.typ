@@ -91,7 +91,8 @@
 #let column-plan(head, cells, font-size, figure-size) = if head.wide {
   (0pt, calc.clamp(calc.max(0, ..cells.map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6)
 } else {
-  (calc.max(longest-word-width(head.label, small(font-size)) * 1.2, 1.35 * font-size, estimated-max-width(cells, figure-size)) + 0.6 * font-size, 0)
+  let label = head.label.replace("→", "->") // an arrow is as wide as two letters
+  (calc.max(longest-word-width(label, small(font-size)) * 1.2, 1.35 * font-size, estimated-max-width(cells, figure-size)) + 0.6 * font-size, 0)
 }
 
 // The room that a table's columns need at one size of type.
