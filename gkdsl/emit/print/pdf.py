@@ -36,8 +36,7 @@ class _ImposedDeck(NamedTuple):
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.decks:
-        events = [unit.id for unit in job.units if unit.kind in job.game.event_kinds]
-        return job.nothing_for("pdf", Action("print_only", events[0]) if events else "")
+        return job.no_cards_for("pdf")
     if any(job.layout.offset) and not job.layout.is_two_sided:
         hint = "It moves the backs of cards that are printed on both sides."
         job.catalog.problems.note("left-out", "The offset has no effect here.", hint=hint)

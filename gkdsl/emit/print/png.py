@@ -26,7 +26,7 @@ def emit(job: Job) -> dict[str, bytes]:
     sides |= {piece.id: CardSide(piece) for piece in job.pieces}
     drawn = draw_sides(job, sides).values()
     files = {f"png/{job.game.id}/{name}": page for side in drawn for name, page in side.items()}
-    return files or job.nothing_for("png")
+    return files or job.no_cards_for("png")
 
 
 def draw_sides(job: Job, sides: Mapping[str, CardSide]) -> dict[str, dict[str, bytes]]:

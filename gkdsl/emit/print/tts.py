@@ -72,7 +72,7 @@ def emit(job: Job) -> dict[str, bytes]:
         files |= {sheet.face: fronts, sheet.back: backs}
         sheets.append(sheet)
     if not sheets:
-        return job.nothing_for("tts")
+        return job.no_cards_for("tts")
     address, saved = job.layout.tts_url or _local_address(job), f"{game}.json"
     files[saved] = _saved_object(job.title, sheets, address)
     values = {"address": address, "saved": saved, "columns": _COLUMNS, "rows": _ROWS}

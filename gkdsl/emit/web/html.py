@@ -37,7 +37,7 @@ class _SvgPieces:
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.cards:
-        return job.nothing_for("html")
+        return job.no_cards_for("html")
     check_job_glyphs(job, backs=True)
     page = template("page.html").render(
         title=job.title,

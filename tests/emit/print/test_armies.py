@@ -94,6 +94,12 @@ def test_the_other_games_have_lists_and_summaries(desk, game, army, words):
     assert words in pdf_text(f"build/{game}-summary.pdf")[0]
 
 
+@pytest.mark.parametrize("form", ["pdf", "png", "tts", "html"])
+def test_a_named_record_with_no_card_of_its_own_says_where_it_is_printed(desk, form):
+    result = desk.run("build", "--format", form, "--only", "german_gruppe")
+    assert "is printed with the unit or army that has it" in result.err
+
+
 @pytest.mark.parametrize("form", ["summary", "text"])
 def test_no_army_is_a_note_and_an_endless_one_is_refused(desk, form):
     assert "[nothing-to-write]" in desk.build(tank(), "--format", form).err
