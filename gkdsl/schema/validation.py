@@ -190,8 +190,9 @@ def _wants_a_number(schema: Schema) -> bool:
     return "string" not in wanted and ("number" in wanted or "integer" in wanted)
 
 
-def _unknown_key_hint(key: str, known: Mapping[str, Schema]) -> Hint:
-    if groups := [name for name, inner in known.items() if key in inner.get("properties", ())]:
+def _unknown_key_hint(key: str, known: Mapping[str, Schema | bool]) -> Hint:
+    schemas = ((name, one) for name, one in known.items() if not isinstance(one, bool))
+    if groups := [name for name, one in schemas if key in one.get("properties", ())]:
         return f"It goes under {choices(groups)}, indented further."
     return did_you_mean(key, list(known), f"The keys here are {choices(list(known), 'and')}.")
 
