@@ -5,7 +5,7 @@ import os
 import shutil
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -80,9 +80,12 @@ class Firefox:
     def download(self, start):
         start()
         files = partial(self._downloads.iterdir)
-        self.until(
-            lambda: [f.suffix != ".part" and f.stat().st_size > 0 for f in files()] == [True]
-        )
+
+        def has_ended():
+            with suppress(FileNotFoundError):  # Firefox renames its files as it goes
+                return [f.suffix != ".part" and f.stat().st_size > 0 for f in files()] == [True]
+
+        self.until(has_ended)
         [file] = files()
         content = file.read_bytes()
         file.unlink()
