@@ -12,7 +12,7 @@ from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
-_BATCH = 48
+_BATCH = 24
 # Typst hashes all that each function is given, so it gets nothing that it does not print.
 _UNPRINTED = {"key", "row_keys", "source_notes", "type", "bursts", "line", "written"}
 
