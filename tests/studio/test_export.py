@@ -238,6 +238,18 @@ def test_printing_in_a_browser(desk, served, tab):
     assert "copies: 3" in Path("gkdsl.yaml").read_text()
 
 
+def test_the_download_button_stays_still_when_the_card_arrives(served, tab):
+    tab.goto(served.address("/export"))
+    tab.get_by_label("Those that I tick").check()
+    tab.wait_for_selector("#sample:not(:has(img, .waiting)) > *")
+    top = "scrollY + document.getElementById('print').getBoundingClientRect().top"
+    before = tab.evaluate(top)
+    tab.get_by_label("Find a unit").fill("tiger ausf")
+    tab.get_by_label("Tiger Ausf E").check()
+    tab.wait_for_selector("#sample img[alt^='Tiger']")
+    assert tab.evaluate(top) == before
+
+
 @pytest.mark.parametrize("name", ["blank", "reference"])
 def test_an_error_in_a_record_does_not_stop_a_download_that_has_none(desk, studio, name):
     desk.write("cards/a.gk", tank(crew="many"))
