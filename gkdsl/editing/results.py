@@ -66,7 +66,7 @@ def take_in(
 def _results_in(source: Source) -> Iterator[re.Match[str]]:
     text = _MAIL_QUOTES.sub("", source.text.replace("\r", "\n"))
     found = list(_RESULT.finditer(text))
-    marks = max(len(re.findall(f"(?m)^[# \t]*{mark}", text)) for mark in (_START, _END))
+    marks = max(len(re.findall(f"(?m)^[# \t>]*{mark}", text)) for mark in (_START, _END))
     if not (found or marks):
         message, hint = "This is not a tracker's result.", "Press Result in the tracker, then Copy."
         raise DiagnosticError("damaged-result", message, source.name, hint)

@@ -70,6 +70,7 @@ def test_a_late_result_is_for_the_unit_before_its_refit(desk):
     [
         (KORPS[:-12], "sand", "damaged"),
         (KORPS[30:] + RATS, "sand", "damaged"),
+        (RATS + "# > " + KORPS[:60], "sand", "damaged"),
         (KORPS[:60] + "\n" + RATS, "sand", "damaged"),
         (KORPS.replace("mp: 2", "mp: 3"), "sand", "damaged"),
         (KORPS, "ridge", "wrong"),

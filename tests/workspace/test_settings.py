@@ -33,10 +33,14 @@ def test_a_mistake_has_its_line(desk, text, code, line):
     assert [(p["code"], p["line"]) for p in desk.problems(tank())] == [(code, line)]
 
 
+def test_a_mistyped_key_has_a_suggestion(desk):
+    desk.write("gkdsl.yaml", CUBED.replace("range_exponent", "range_exponnent"))
+    assert desk.problems(tank())[0]["hint"] == "Did you mean `range_exponent`?"
+
+
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        (CUBED.replace("range_exponent", "range_exponnent"), "Did you mean `range_exponent`?"),
         ("paper: a4\n", "It goes under `print`"),
         ("print:\n  logo: a.png\n", "It goes under `theme`"),
         ("print:\n  theme:\n    color: #ff0000\n", "A `#` starts a comment"),
