@@ -174,11 +174,13 @@ class Job:
 
     def no_cards_for(self, output: str) -> dict[str, bytes]:
         """Like `nothing_for`, for an output of cards."""
-        if self.units_are_named:
-            hint = "A record with no card of its own is printed with the unit or army that has it."
-            return self.nothing_for(output, hint)
         events = [unit.id for unit in self.units if unit.kind in self.game.event_kinds]
-        return self.nothing_for(output, Action("print_only", events[0]) if events else "")
+        if not self.units_are_named:
+            return self.nothing_for(output, Action("print_only", events[0]) if events else "")
+        if events:
+            return self.nothing_for(output, "Its sheets are in the format `pdf`.")
+        hint = "A record with no card of its own is printed with the unit or army that has it."
+        return self.nothing_for(output, hint)
 
     def nothing_for(self, output: str, hint: Hint = "") -> dict[str, bytes]:
         """Notes that an output has nothing to write, and returns its files: none."""

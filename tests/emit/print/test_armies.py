@@ -100,6 +100,12 @@ def test_a_named_record_with_no_card_of_its_own_says_where_it_is_printed(desk, f
     assert "is printed with the unit or army that has it" in result.err
 
 
+def test_a_scenario_with_no_forces_has_no_cards_and_points_to_its_sheets(desk):
+    result = desk.build("scenario raid { tv: 500 }", "--format", "png", "--only", "raid")
+    assert "Its sheets are in the format `pdf`." in result.err
+    assert "Wrote" in desk.ok("build", "--format", "pdf", "--only", "raid").out
+
+
 @pytest.mark.parametrize("form", ["summary", "text"])
 def test_no_army_is_a_note_and_an_endless_one_is_refused(desk, form):
     assert "[nothing-to-write]" in desk.build(tank(), "--format", form).err
