@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Card, Piece
 from gkdsl.model.layout import Layout
-from gkdsl.typeset.fitting import Fit, fits_of, heading_size
+from gkdsl.typeset.fitting import Fit, blocks_for, fits_of, heading_size, split_at_tracks
 from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
@@ -165,24 +165,26 @@ def _rank(fit: Fit, pages: int) -> tuple[int, bool, float]:
     return pages, bool(fit.silhouette), -fit.font_size
 
 
-def _content(one: Face) -> Tile:
-    if isinstance(one.part, Piece):
-        return dict(as_json(one.part))
-    content: Tile = as_json(one.part, _UNPRINTED)
-    for fields, block in zip(content["blocks"], one.part.blocks, strict=True):
-        fields["type"] = type(block).__name__
-    return content | {"image": one.image, "is_back": one.is_back}
-
-
-def _fitted(content: Tile, fit: Fit, first: int = 0, pages: int = 1) -> Tile:
-    return {**content, **as_json(fit), "type": "Card", "first": first, "pages": pages}
+def _fitted(one: Face, fit: Fit) -> Tile:
+    """A card's side for `faces.typ`, as if it had one page."""
+    assert isinstance(one.part, Card)
+    blocks, tracks = (
+        [as_json(block, _UNPRINTED) | {"type": type(block).__name__} for block in some]
+        for some in split_at_tracks(blocks_for(one.part, fit))
+    )
+    return {
+        **as_json(one.part._replace(blocks=()), _UNPRINTED),
+        **as_json(fit),
+        **{"type": "Card", "image": one.image, "is_back": one.is_back, "first": 0, "pages": 1},
+        **{"blocks": blocks, "tracks": tracks},
+    }
 
 
 def _fit_batch(
     faces: Sequence[Face], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
-    contents = [_content(one) for one in faces]
+    contents = [as_json(one.part) if isinstance(one.part, Piece) else {} for one in faces]
     untried = {
         n: fits_of(one.part, bool(one.image), layout)
         for n, one in enumerate(faces)
@@ -191,14 +193,16 @@ def _fit_batch(
     best: dict[int, Fit] = {}
     counts = [1] * len(faces)
     while trial := {n: fit for n, fits in untried.items() if (fit := next(fits, None))}:
-        tried = [_fitted(contents[n], fit) for n, fit in trial.items()]
+        tried = [_fitted(faces[n], fit) for n, fit in trial.items()]
         ends = setter.pages_with_label("face-end", "faces", _data(tried, layout))
-        for (n, fit), (before, end) in zip(trial.items(), pairwise([0, *ends]), strict=True):
+        for (n, fit), content, (before, end) in zip(
+            trial.items(), tried, pairwise([0, *ends]), strict=True
+        ):
             if n not in best or _rank(fit, end - before) < _rank(best[n], counts[n]):
-                best[n], counts[n] = fit, end - before
+                best[n], contents[n], counts[n] = fit, content, end - before
         untried = {n: fits for n, fits in untried.items() if counts[n] > 1}
-    firsts = list(accumulate(counts, initial=1))
-    for n, fit in best.items():
+    for content, first, count in zip(contents, accumulate(counts, initial=1), counts, strict=False):
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
-        contents[n] = _fitted(contents[n], fit, firsts[n] if counts[n] > 1 else 0, counts[n])
+        if count > 1:
+            content.update(first=first, pages=count)
     return _data(contents, layout), counts

@@ -113,6 +113,27 @@ def _tracks(blocks: Sequence[Block]) -> Iterator[Track]:
     return (track for block in blocks if isinstance(block, Tracks) for track in block.tracks)
 
 
+def split_at_tracks(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
+    """The main blocks, and those from the first tracks on, which stand at the foot of the card."""
+    main = list(takewhile(lambda one: not isinstance(one, Tracks) or one.roll, blocks))
+    return main, blocks[len(main) :]
+
+
+def blocks_for(side: Card, fit: Fit) -> list[Block]:
+    """A side's blocks, less what this fit leaves out."""
+
+    def plain(track: Track) -> Track:
+        return track._replace(gauges=(), runs=[run._replace(gauges=()) for run in track.runs])
+
+    return [
+        one._replace(tracks=[*map(plain, one.tracks)])
+        if fit.plain and isinstance(one, Tracks)
+        else one
+        for one in side.blocks
+        if not (fit.compact and isinstance(one, Arcs))
+    ]
+
+
 def _ammunition(blocks: Sequence[Block]) -> float:
     """The height that more rows of single shots could use."""
     supplies = (one.supply for one in _tracks(blocks) if one.supply and one.supply.each == 1)
@@ -124,7 +145,7 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
     box = _VIEW_BOX.search(side.silhouette)
     assert box
     aspect = float(box[1]) / float(box[2])
-    main = list(takewhile(lambda one: not isinstance(one, Tracks) or one.roll, side.blocks))
+    main, _foot = split_at_tracks(side.blocks)
 
     def placed(start: int, end: int, wide: float, tall: float, arcs: float = 0) -> _Placed:
         blocks, tall = main[start:end], min(tall, wide / aspect)

@@ -13,19 +13,6 @@
 #let shares = (0.5, 0.43, 0.36, 0.3, 0.24, 0.18, 0.12)
 #let max-extra-height = 5mm
 
-// The main blocks, and those from the first tracks on, which stand at the foot of the card.
-#let split-at-tracks(blocks, face) = {
-  if face.compact { blocks = blocks.filter(part => part.type != "Arcs") }
-  if face.plain {
-    let plain(track) = track + (gauges: (), runs: track.runs.map(run => run + (gauges: ())))
-    blocks = blocks.map(part => if part.type == "Tracks" { part + (tracks: part.tracks.map(plain)) } else { part })
-  }
-  for (n, part) in blocks.enumerate() {
-    if part.type == "Tracks" and not part.roll { return (blocks.slice(0, n), blocks.slice(n)) }
-  }
-  (blocks, ())
-}
-
 // One block under another, but with the arcs beside the words before them, to save height.
 #let stack-blocks(blocks, style) = while blocks.len() > 0 {
   let part = blocks.remove(0)
@@ -49,7 +36,13 @@
   }
 }
 
-#let fill-with-lines(style) = block(height: 1fr, width: 100%, layout(size => writing-lines(size.height, style)))
+// A block that takes the room that is left, and holds what `draw` makes of its height.
+// Typst first tries it as deep as the whole page, and throws that away.
+#let spare-room(depth, above, draw) = block(above: above, height: 1fr, width: 100%, layout(size => {
+  if size.height < depth - 0.01mm { draw(size.height) }
+}))
+
+#let fill-with-lines(style) = spare-room(style.depth, 0pt, height => writing-lines(height, style))
 
 #let height-of(blocks, style) = if blocks.len() == 0 { 0pt } else { measure(stack-blocks(blocks, style), width: style.width).height }
 
@@ -65,12 +58,12 @@
     let plan = lined-plan(last, style)
     // Only a block of `1fr` learns what is spare, and it cannot overflow. So it draws the tracks,
     // and their empty shape after it keeps their room, or shows that they need another card.
-    block(above: gap(style), height: if pages == 1 { 1fr } else { 0pt }, width: 100%, if pages == 1 {
-      layout(size => {
-        let plan = grown(plan, last, size.height)
+    if pages > 1 { block(above: gap(style), height: 0pt) } else {
+      spare-room(style.depth, gap(style), height => {
+        let plan = grown(plan, height)
         place(block(width: style.width, height: style.depth, lined-tracks(last, plan, style) + writing-lines(plan.spare, style)))
       })
-    })
+    }
     lined-tracks(last, plan, style, is-drawn: pages > 1)
   }
 }

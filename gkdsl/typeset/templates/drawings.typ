@@ -18,55 +18,85 @@
 )
 
 // A cross, drawn three times over to make it bold.
-#let cross(left, width, height) = for nudge in (-0.07, 0, 0.07) {
+#let cross(left, top, width, height) = for nudge in (-0.07, 0, 0.07) {
   let (near, far) = (left + (0.12 + nudge) * width, left + (0.88 + nudge) * width)
-  (curve.move((near, 0.12 * height)), curve.line((far, 0.88 * height)), curve.move((far, 0.12 * height)), curve.line((near, 0.88 * height)))
+  let (high, low) = (top + 0.12 * height, top + 0.88 * height)
+  (curve.move((near, high)), curve.line((far, low)), curve.move((far, high)), curve.line((near, low)))
 }
 
-// A row of boxes, in fives. One shape for all of them is far quicker to set than one for each.
-#let box-strip(count, marked, pen) = {
-  let side = pen.side
-  box(baseline: side / 2 - 0.75mm, curve(
+// The lines of some boxes that touch, for a `curve`.
+#let lattice(left, top, across, down, width, height) = if across > 0 and down > 0 {
+  let (right, bottom) = (left + across * width, top + down * height)
+  (curve.move((left, top)), curve.line((right, top)), curve.line((right, bottom)), curve.line((left, bottom)), curve.close(mode: "straight"))
+  for n in range(1, across) { (curve.move((left + n * width, top)), curve.line((left + n * width, bottom))) }
+  for n in range(1, down) { (curve.move((left, top + n * height)), curve.line((right, top + n * height))) }
+}
+
+// Rows of boxes, in fives. One shape for all of them is far quicker to set than one for each.
+#let box-rows(count, marked, across, pen) = {
+  let (side, five) = (pen.side, 5.22 * pen.side)
+  let (full, last) = (calc.quo(count, across), calc.rem(count, across))
+  curve(
     fill: pen.fill, stroke: 0.35pt + pen.faint,
-    ..for first in range(0, count, step: 5) {
-      let (left, boxes) = (first * side * 1.044, calc.min(5, count - first))
-      let right = left + boxes * side
-      (curve.move((left, 0pt)), curve.line((right, 0pt)), curve.line((right, side)), curve.line((left, side)), curve.close(mode: "straight"))
-      for n in range(1, boxes) { (curve.move((left + n * side, 0pt)), curve.line((left + n * side, side))) }
+    ..for n in range(calc.quo(across, 5)) { lattice(n * five, 0pt, 5, full + int(5 * n + 5 <= last), side, side) },
+    ..lattice(calc.quo(last, 5) * five, full * side, calc.rem(last, 5), 1, side, side),
+    ..for n in range(calc.clamp(marked, 0, count)) {
+      cross(calc.quo(calc.rem(n, across), 5) * five + calc.rem(n, 5) * side, calc.quo(n, across) * side, side, side)
     },
-    ..for n in range(calc.clamp(marked, 0, count)) { cross((calc.quo(n, 5) * 5 * 1.044 + calc.rem(n, 5)) * side, side, side) },
-  ))
+  )
 }
 
 #let boxes(count, marked, pen) = {
-  range(count).chunks(10).map(ten => box-strip(ten.len(), calc.max(0, marked - ten.first()), pen)).join(h(pen.side * 0.22, weak: true) + sym.zws)
+  let tens = for first in range(0, count, step: 10) {
+    (box(baseline: pen.side / 2 - 0.75mm, box-rows(calc.min(10, count - first), marked - first, 10, pen)),)
+  }
+  if count > 0 { tens.join(h(pen.side * 0.22, weak: true) + sym.zws) }
 }
 
 #let row-height(rows, pen) = if rows == 1 { calc.max(pen.side, pen.size * 1.1) } else { calc.max(pen.side * 0.76, pen.size * 1.05) }
-#let step-width(figures, pen) = calc.max(pen.side, pen.size * (0.35 + 0.49 * calc.max(..figures.map(one => one.clusters().len()))))
+#let step-width(rows, pen) = calc.max(pen.side, pen.size * (0.35 + 0.49 * calc.max(..rows.map(most-letters))))
 
-// One step of a track: a box with its figures, one under another. A step of a bonus has no box.
-#let step(figures, width, pen, is-box, is-marked) = {
-  let row = row-height(figures.len(), pen)
-  let height = row * figures.len()
-  box(width: width, height: height, baseline: height / 2 - 0.75mm, fill: if is-box { pen.fill }, stroke: if is-box { 0.35pt + pen.faint }, {
-    set text(size: pen.size, fill: pen.faint) if not is-box
-    stack(..for (number, figure) in figures.enumerate() {
-      (block(width: width, height: row, align(center + horizon, text(weight: if number == 0 and figures.len() > 1 { 700 } else { 400 }, figure))),)
-    }, ..if is-marked { (-height, block(height: height, curve(stroke: 0.35pt + pen.faint, ..cross(0pt, width, height)))) })
-  })
+// Figures that follow each other and are of one width, with a tab after each.
+#let equally-wide = regex("(\\d\t)+|(\\d\\d\t)+|(\\d{3}\t)+|(−\\d\t)+|[^\t]*\t")
+
+// Figures in the middle of equal cells. Those of one width are one justified line, which is quick to set.
+#let spread(figures, width, height, style) = for found in (figures + ("",)).join("\t").matches(equally-wide) {
+  let (some, pad) = (found.text.split("\t").slice(0, -1), "\u{a0}")
+  let words = text(spacing: 10%, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
+  (block(width: some.len() * width, height: height, align(horizon, words)),)
 }
 
-// The figures of each step that is printed.
-#let steps-of(part) = array.zip(..part.gauges.map(gauge => gauge.values)).slice(0, part.at("lead", default: 0) + part.boxes)
+// Some steps of a track, each a box with a figure from each of `rows`. The `lead` steps of a bonus have no box.
+#let step-strip(rows, lead, marked, width, pen) = {
+  let (count, row) = (rows.first().len(), row-height(rows.len(), pen))
+  let (lead, height) = (calc.clamp(lead, 0, count), row * rows.len())
+  let lines = for (number, figures) in rows.enumerate() {
+    let style = (weight: if number == 0 and rows.len() > 1 { 700 } else { 400 })
+    let bonus = spread(figures.slice(0, lead), width, row, style + (fill: pen.faint))
+    (stack(dir: ltr, ..bonus, ..spread(figures.slice(lead), width, row, style)),)
+  }
+  let outline = curve(
+    fill: pen.fill, stroke: 0.35pt + pen.faint, ..lattice(lead * width, 0pt, count - lead, 1, width, height),
+    ..for n in range(lead, calc.min(count, lead + marked)) { cross(n * width, 0pt, width, height) },
+  )
+  box(width: count * width, height: height, baseline: (at: horizon, shift: -0.75mm), stack(..if lead < count { (outline, -height) }, ..lines))
+}
 
-#let steps(all, lead, marked, pen) = {
-  let width = step-width(all.flatten(), pen)
-  for (number, figures) in all.enumerate(start: -lead) { step(figures, width, pen, number >= 0, number >= 0 and number < marked) }
+// The figures of each gauge, for the steps that are printed.
+#let step-rows(part) = for gauge in part.gauges { (gauge.values.slice(0, part.at("lead", default: 0) + part.boxes),) }
+
+// A track's steps, in strips of so many.
+#let step-strips(part, across, pen) = {
+  let (rows, lead) = (step-rows(part), part.at("lead", default: 0))
+  let width = step-width(rows, pen)
+  for (number, some) in array.zip(..for row in rows { (row.chunks(across),) }).enumerate() {
+    let before = number * across
+    (step-strip(some, lead - before, part.marked - calc.max(0, before - lead), width, pen),)
+  }
 }
 
 #let own-boxes(part, pen) = if part.gauges.len() == 0 { boxes(part.boxes, part.marked, pen) } else {
-  steps(steps-of(part), part.at("lead", default: 0), part.marked, pen)
+  for strip in step-strips(part, 5, pen) { strip }
 }
 
 #let circles(count, marked, side, pen) = {
@@ -116,17 +146,21 @@
   if track.boxes > 20 { all } else { box(all) }
 }
 
+// The names at the start of a ladder's rows, and their width.
+#let gauge-names(labels, row, pen) = {
+  let width = estimated-max-width(labels, pen.size) * 0.86 + 1.1mm
+  let names = for label in labels { (block(height: row, align(horizon, text(fill: pen.faint, label))),) }
+  (block(width: width, height: row * labels.len(), stack(..names)), width)
+}
+
 // A track with several figures at each step, after their names. It is cut into lines to fit `room`.
 #let ladder(track, pen, room) = {
-  let (all, row) = (steps-of(track), row-height(track.gauges.len(), pen))
-  let names = stack(..track.gauges.map(gauge => block(height: row, align(horizon, text(fill: pen.faint, gauge.label)))))
-  let names-width = estimated-max-width(track.gauges.map(gauge => gauge.label), pen.size) * 0.86 + 1.1mm
-  let width = step-width(all.flatten(), pen)
-  let lines = calc.ceil(all.len() / calc.max(1, calc.floor((room - names-width) / width)))
-  let across = calc.ceil(all.len() / lines)
-  (width: names-width + across * width, lines: for (number, some) in all.enumerate(start: -track.lead).chunks(across).enumerate() {
-    (stack(dir: ltr, block(width: names-width, names), ..for (at, figures) in some { (step(figures, width, pen, at >= 0, at >= 0 and at < track.marked),) }),)
-  })
+  let (count, row) = (track.lead + track.boxes, row-height(track.gauges.len(), pen))
+  let (names, names-width) = gauge-names(for gauge in track.gauges { (gauge.label,) }, row, pen)
+  let width = step-width(step-rows(track), pen)
+  let lines = calc.ceil(count / calc.max(1, calc.floor((room - names-width) / width)))
+  let across = calc.ceil(count / lines)
+  (width: names-width + across * width, lines: for strip in step-strips(track, across, pen) { (stack(dir: ltr, names, strip),) })
 }
 
 #let roll-call(part, style) = {
@@ -157,93 +191,101 @@
 }
 
 #let line-gap(style) = 0.6mm + 0.25mm * roominess(style)
-#let tracks-title(part, style) = text(weight: 800, fill: style.dark, tracking: 0.04em, upper(part.title))
+#let tracks-title(words, fill) = text(weight: 800, fill: fill, tracking: 0.04em, upper(words))
 
-// The sizes of a track's label and of its boxes, in these widths. Tracks recur but for their ammunition, so they come without it.
-#let track-sizes(track, pen, label: auto, hits: auto) = (
-  measure(text(size: pen.size, track-label(track.label)), width: label),
-  measure(text(size: pen.size, track-boxes(track, pen)), width: hits),
-)
+// A track's label, and its boxes. Tracks recur but for their ammunition, so it comes without that.
+#let label-and-boxes(track, pen) = (text(size: pen.size, track-label(track.label)), text(size: pen.size, track-boxes(track, pen)))
 
-// Where the parts of lined tracks go, and the least room that each needs. It needs a context.
-#let lined-plan(part, style) = {
-  let pen = pen-of(style)
-  let (label, hits) = (0pt, 0pt)
-  for (supply, ..track) in part.tracks {
-    let (words, boxes) = track-sizes(track, pen)
-    label = calc.min(style.width * 0.2, calc.max(label, words.width + 0.1mm))
-    hits = calc.min(style.width * 0.4, calc.max(hits, boxes.width + 0.1mm))
-  }
+// The columns of lined tracks, and the height of each one's label and boxes. It needs a context.
+#let lined-columns(tracks, width, pen) = {
+  let parts = for (supply, ..track) in tracks { (label-and-boxes(track, pen),) }
+  let widest = for column in array.zip(..parts) { (measure(stack(..column)).width + 0.1mm,) }
+  let (label, hits) = (calc.min(width * 0.2, widest.first()), calc.min(width * 0.4, widest.last()))
   let (rate, over) = (2.3 * pen.size, 2.9 * pen.size)
-  let room = style.width - label - hits - rate - over - 1mm
+  let room = width - label - hits - rate - over - 1mm
   // A small card has smaller boxes for ammunition, to keep them to a line.
   let side = if pen.side >= 3mm { pen.side } else { calc.max(min-side, calc.min(room / fewest-shown / 1.045, pen.side)) }
   let across = calc.max(5, 5 * calc.floor(room / side / 5.22))
-  let (all, rows, heights) = ((), (), ())
-  for (supply, ..track) in part.tracks {
-    let (count, left) = if supply == none { (0, 0) } else { supply-boxes(supply) }
-    let least = calc.max(1, calc.ceil(calc.min(left, fewest-shown) / across))
-    let (words, boxes) = track-sizes(track, pen, label: label, hits: hits)
-    let head = calc.max(words.height + pen.side / 2 - 0.72mm, boxes.height, row-height(1, pen))
-    all.push(calc.ceil(count / across))
-    rows.push(least)
-    heights.push(calc.max(head, least * side))
+  let line = row-height(1, pen)
+  let heads = if (label, hits) == widest { (line,) * parts.len() } else {
+    for (words, boxes) in parts {
+      (calc.max(measure(words, width: label).height + pen.side / 2 - 0.72mm, measure(boxes, width: hits).height, line),)
+    }
   }
-  (columns: (pen: pen, label: label, hits: hits, rate: rate, side: side, across: across), all: all, rows: rows, heights: heights)
+  ((pen: pen, label: label, hits: hits, rate: rate, side: side, across: across), heads)
 }
 
-// The plan with more rows of ammunition, as far as `spare` goes: single shots before bursts.
-#let grown(plan, part, spare) = {
-  for is-burst in (false, true) {
-    for rows in range(2, calc.min(calc.max(..plan.all), if is-burst { 3 } else { 8 }) + 1) {
-      for (n, track) in part.tracks.enumerate() {
-        let more = calc.max(0pt, rows * plan.columns.side - plan.heights.at(n))
-        if plan.rows.at(n) == rows - 1 and rows <= plan.all.at(n) and (track.supply.each > 1) == is-burst and more <= spare {
-          plan.rows.at(n) = rows
-          plan.heights.at(n) += more
-          spare -= more
-        }
+// Where the parts of lined tracks go, the least room that each needs, and the rows of ammunition
+// that they could gain, in order: single shots before bursts. It needs a context.
+#let lined-plan(part, style) = {
+  let (columns, heads) = lined-columns(part.tracks, style.width, pen-of(style))
+  let (rows, heights, wanted) = ((), (), ())
+  for (n, (supply,)) in part.tracks.enumerate() {
+    let least = 1
+    if supply != none {
+      let ((count, left), is-burst) = (supply-boxes(supply), supply.each > 1)
+      least = calc.max(1, calc.ceil(calc.min(left, fewest-shown) / columns.across))
+      let most = calc.min(calc.ceil(count / columns.across), if is-burst { 3 } else { 8 })
+      for more in range(least + 1, most + 1) { wanted.push((int(is-burst), more, n)) }
+    }
+    rows.push(least)
+    heights.push(calc.max(heads.at(n), least * columns.side))
+  }
+  (columns: columns, heads: heads, rows: rows, heights: heights, wanted: wanted.sorted())
+}
+
+// The plan with more rows of ammunition, as far as `spare` goes.
+#let grown(plan, spare) = {
+  let (rows, heights, columns) = plan
+  for (_, count, n) in plan.wanted {
+    let more = count * columns.side - heights.at(n)
+    if more <= spare and rows.at(n) == count - 1 {
+      rows.at(n) = count
+      if more > 0pt {
+        heights.at(n) += more
+        spare -= more
       }
     }
   }
-  plan + (spare: spare)
+  plan + (rows: rows, heights: heights, spare: spare)
 }
 
-#let level(words, height) = block(height: height, align(horizon, words))
+// Small print whose middle is this far down.
+#let level(words, depth, pen) = text(fill: pen.faint, top-edge: depth + cap-height / 2, words)
 
-// Rows of boxes for ammunition.
-#let strips(count, marked, across, pen) = stack(..for first in range(0, count, step: across) {
-  (block(height: pen.side, box-strip(calc.min(across, count - first), calc.max(0, marked - first), pen)),)
-})
+// What comes before a track's ammunition.
+#let line-head(track, rate, columns, height) = block(width: columns.label + columns.hits + columns.rate + 1.5mm, height: height, stack(
+  dir: ltr, block(width: columns.label, inset: (top: columns.pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
+  block(width: columns.hits, track-boxes(track, columns.pen)),
+  block(width: columns.rate, align(right, level(rate, columns.side / 2, columns.pen))),
+))
 
 // Every other weapon's boxes are shaded, or two weapons would read as one grid.
-#let track-line(track, rows, columns, is-shaded) = {
+#let track-line(track, rows, columns, height, is-shaded) = {
   let ((pen, side, across), (supply, ..track)) = (columns, track)
-  let ammunition = if supply != none {
-    let (count, marked, over) = supply-shown(supply, rows * across)
-    (
-      block(width: columns.rate, align(right, level(text(fill: pen.faint, burst(supply)), side))), 0.5mm,
-      ..if count > 0 { (strips(count, marked, across, pen + (side: side) + if is-shaded { (fill: pen.faint.transparentize(88%)) }), 0.5mm) },
-      block(height: side * calc.max(1, calc.ceil(count / across)), align(bottom, level(text(fill: pen.faint, user-text(over, blank: 2em)), side))),
-    )
-  }
+  if supply == none { return line-head(track, "", columns, height) }
+  let (count, marked, over) = supply-shown(supply, rows * across)
+  let pen = pen + (side: side) + if is-shaded { (fill: pen.faint.transparentize(88%)) }
   stack(
-    dir: ltr, block(width: columns.label, inset: (top: pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
-    block(width: columns.hits, track-boxes(track, pen)), ..ammunition,
+    dir: ltr, line-head(track, burst(supply), columns, height),
+    ..if count > 0 { (box-rows(count, marked, across, pen), 0.5mm) },
+    ..if over != "" { (level(user-text(over, blank: 2em), side * (calc.max(1, calc.ceil(count / across)) - 0.5), pen),) },
   )
 }
 
+#let lined-heading(title, note, dark, faint) = close-set(tracks-title(title, dark) + h(0.7em) + text(fill: faint, user-text(note)))
+
 // With `is-drawn` off, it only takes up its room.
 #let lined-tracks(part, plan, style, is-drawn: true) = {
-  let (columns, rows, heights) = plan
+  let ((columns, heads, rows, heights), between) = (plan, line-gap(style))
   set text(size: columns.pen.size)
-  let heading = close-set(tracks-title(part, style) + h(0.7em) + text(fill: style.faint, user-text(part.note)))
-  block(sticky: true, breakable: false, below: line-gap(style) + 0.3mm, if is-drawn { heading } else { hide(heading) })
-  for (n, track) in part.tracks.enumerate() {
+  let heading = lined-heading(part.title, part.note, style.dark, style.faint)
+  block(sticky: true, breakable: false, below: between + 0.3mm, if is-drawn { heading } else { hide(heading) })
+  for (n, height) in heights.enumerate() {
     // A card never continues with one line alone.
     block(
-      above: line-gap(style) + if n == 0 { 0.3mm } else { 0mm }, height: heights.at(n), breakable: false, sticky: n == part.tracks.len() - 2,
-      if is-drawn { track-line(track, rows.at(n), columns, calc.odd(n)) },
+      above: between, height: height, breakable: false, sticky: n == heights.len() - 2,
+      if is-drawn { track-line(part.tracks.at(n), rows.at(n), columns, heads.at(n), calc.odd(n)) },
     )
   }
 }
@@ -257,7 +299,7 @@
     if track.gauges.len() > 1 { ladders.push(ladder(track, pen, style.width)) } else { others.push(inline-track(track, pen)) }
   }
   // A ladder's own names say what it is.
-  let run-on = block((if ladders.len() == 0 { (tracks-title(part, style),) } + others).join(wide-space))
+  let run-on = block((if ladders.len() == 0 { (tracks-title(part.title, style.dark),) } + others).join(wide-space))
   if ladders.len() == 1 and ladders.first().lines.len() == 1 and style.width - ladders.first().width > 19 * pen.size {
     let (width, lines) = ladders.first()
     block(breakable: false, stack(dir: ltr, lines.first(), 2mm, block(width: style.width - width - 2mm, run-on)))

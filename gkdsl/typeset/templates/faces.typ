@@ -1,30 +1,31 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 // With a `sheet`, the sides are tiles of one page.
 #import "/style.typ": *
-#import "/card_body.typ": aspect-of, gap, body-with-picture, foot-blocks, split-at-tracks, stack-blocks, with-silhouette
+#import "/card_body.typ": aspect-of, gap, body-with-picture, foot-blocks, stack-blocks, with-silhouette
 #import "/ornaments.typ": border, faint-picture, heading-ground, small-picture
 #import "/piece.typ": piece
 #import "/tiles.typ": tiled
 
 // The faces are kept out of `data`, since Typst caches a function with all that it can see.
 #let (faces, sheet, ..data) = json("data.json")
+#let (width, height) = data.card.map(side => side * 1mm)
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip-height = 6.2mm // the heading of a continuation card
 #show: themed.with(data)
 
-#let badge(face, style) = if face.badge != none {
-  let red = face.emblem in ("hearts", "diamonds")
-  let (ground, edge, fill) = if face.emblem != "" { (white, if style.ink { 0.8pt + style.dark }, if red { rgb("#b3202a") } else { luma(15) }) }
+#let badge(stat, suit, style) = if stat != none {
+  let red = suit in ("hearts", "diamonds")
+  let (ground, edge, fill) = if suit != "" { (white, if style.ink { 0.8pt + style.dark }, if red { rgb("#b3202a") } else { luma(15) }) }
     else if style.design == "ruled" { (none, 1.1pt + style.stamp, style.stamp) }
     else if style.design == "slanted" and not style.ink { (style.accent, none, style.on-accent) }
     else { (white, if style.ink { 0.8pt + style.dark }, style.dark) }
-  let size = style.font-size * if face.badge.value.len() > 9 { 1.2 } else { 2.15 }
+  let size = style.font-size * if stat.value.len() > 9 { 1.2 } else { 2.15 }
   box(fill: ground, stroke: edge, radius: if style.design == "band" { 1mm } else { 0mm }, inset: (x: 0.55em, y: 0.48em), {
     set text(fill: fill)
-    text(size: small(style.font-size), weight: 700, face.badge.label) + h(0.3em)
-    text(size: size, weight: 800, user-text(face.badge.value, blank: 1.3em))
-    if face.emblem != "" { h(0.15em) + emblem(face.emblem, size * 0.7, fill) }
+    text(size: small(style.font-size), weight: 700, stat.label) + h(0.3em)
+    text(size: size, weight: 800, user-text(stat.value, blank: 1.3em))
+    if suit != "" { h(0.15em) + emblem(suit, size * 0.7, fill) }
   })
 }
 
@@ -42,6 +43,8 @@
   pad(right: 1.5mm, block(radius: 0.8mm, clip: true, image(file, width: height * aspect, height: height)))
 }
 
+#let is-given(one) = one != none
+
 #let heading-band(face, style, picture: none) = {
   let mark(file) = if file != "" { small-picture(file, style.font-size * 2.8) }
   let before = if face.insignia != "" { pad(right: 1.5mm, mark(face.insignia)) }
@@ -50,7 +53,7 @@
     let logo = small-picture(data.theme.logo, style.font-size * 2.5, widest: 3)
     pad(left: 1.5mm, box(fill: if style.band != none { style.paper }, radius: style.radius, inset: 0.4mm, logo))
   }
-  let room = style.width - 8 * style.font-size - (before, picture, after).map(one => if one == none { 0pt } else { measure(one).width }).sum()
+  let room = style.width - 8 * style.font-size - (before, picture, after).filter(is-given).map(measure).map(size => size.width).sum(default: 0pt)
   let is-slanted = style.design == "slanted" and not style.ink
   if is-slanted { room -= 4mm }
   // Capitals are wider.
@@ -59,21 +62,25 @@
   // A label goes beside the name if both have room, and otherwise under it.
   let beside = face.label != "" and wanted < room * 0.6 and wanted + title-width < room
   let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, title-width), 1.15, 1.85) * style.font-size
+  // An empty cell is as slow as a full one.
+  let leading = (before, picture).filter(is-given)
+  let trailing = (
+    if beside { pad(left: 2mm, label-tag(face.label, style, style.font-size * 1.3)) }, after,
+    pad(left: if is-slanted { 6.5mm } else { 2mm }, badge(face.badge, face.emblem, style)),
+  ).filter(is-given)
   heading-ground(
     style, inset: if style.design == "ruled" { (top: 3mm, bottom: 0.9mm) } else { (top: 2.6mm, bottom: 1.5mm) },
-    outset: (x: edge + bleed, top: bleed), end: if is-slanted { measure(badge(face, style)).width + 0.8mm } else { 0mm },
+    outset: (x: edge + bleed, top: bleed), end: if is-slanted { measure(badge(face.badge, face.emblem, style)).width + 0.8mm } else { 0mm },
     {
       grid(
-        columns: (auto, auto, 1fr, auto, auto, auto), align: horizon,
-        column-gutter: (0mm, 0mm, if beside { 2mm } else { 0mm }, 0mm, if is-slanted { 6.5mm } else { 2mm }),
-        before, picture,
+        columns: (auto,) * leading.len() + (1fr,) + (auto,) * trailing.len(), align: horizon,
+        ..leading,
         {
           set text(fill: style.on-band)
           par(leading: 0.3em, title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme))
           block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
         },
-        if beside { label-tag(face.label, style, style.font-size * 1.3) },
-        after, badge(face, style),
+        ..trailing,
       )
       if face.label != "" and not beside {
         block(above: 1.1mm, label-tag(face.label, style, style.font-size * if wanted < style.width { 1.15 } else { 1 }))
@@ -82,7 +89,7 @@
   )
 }
 
-#let continuation(face, style, width) = context {
+#let continuation(face, style) = context {
   let number = here().page() - face.first + 1
   let is-ruled = style.design == "ruled"
   if number > 1 {
@@ -112,20 +119,34 @@
   }
 }
 
-#let card(face, frame) = context {
-  let (blocks, silhouette, ..face) = face // each call hashes its arguments, and these are large
-  let (width, height) = data.card.map(side => side * 1mm)
+#let footer-of(words, width, fill) = block(width: width, text(size: min-font-size, fill: fill, close-set(user-text(words))))
+
+// What is on a card, above its footer. It needs a context.
+#let heading-and-body(face, blocks, tracks, silhouette, room, style) = {
+  let head = heading-band.with(face, style + (font-size: data.heading_size * 1pt))
+  let has-picture = face.image != "" and face.image_place != "behind"
+  let body = if has-picture and face.image_place == "body" {
+    body-with-picture(blocks, tracks, face, style, room - measure(head(), width: style.width).height, data.card.product())
+  }
+  head(picture: if has-picture and body == none { thumbnail(face.image) })
+  if body != none { body } else if silhouette == none { stack-blocks(blocks, style) } else { with-silhouette(blocks, silhouette, style) }
+  foot-blocks(tracks, face.is_back, face.pages, style)
+}
+
+#let card(face, frame, footer-height) = {
+  let (blocks, tracks, silhouette, ..face) = face // each call hashes its arguments, and these are large
   let behind = face.image != "" and face.image_place == "behind"
   let backdrop = if behind { face.image } else if data.ink { "" } else { data.theme.background }
-  let style = palette(face.color, data.ink, theme: data.theme, behind: behind) + (font-size: face.font_size * 1pt, width: width - 2 * edge, roominess: face.roominess, compact: face.compact)
-  let footer = block(width: style.width, text(size: min-font-size, fill: style.faint, close-set(user-text(face.footer))))
+  let style = palette(face.color, data.ink, theme: data.theme, behind: behind)
   // In the margin, a footer cannot be all that runs on to another card.
-  let footer-height = if estimated-width(face.footer, min-font-size) < style.width { 1.5mm } else { measure(footer).height }
   let in-margin = footer-height < height / 5
   let rim = if style.design == "ruled" { 0.7mm } else { 0mm } // for the border
   let foot = 3.4mm + rim + if in-margin { footer-height } else { 1.5mm }
-  let head = heading-band.with(face, style + (font-size: data.heading_size * 1pt))
-  let style = style + (depth: height - strip-height - 1.4mm - foot)
+  style += (
+    font-size: face.font_size * 1pt, roominess: face.roominess, compact: face.compact,
+    width: width - 2 * edge, depth: height - strip-height - 1.4mm - foot,
+  )
+  let footer = footer-of(face.footer, style.width, style.faint) + [#metadata(none) <face-end>]
   set text(size: style.font-size, fill: style.text)
   frame(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: style.paper,
@@ -133,27 +154,21 @@
     background: {
       if backdrop != "" { faint-picture(backdrop, style, width + 2 * bleed, height + 2 * bleed) }
       border(style, width + 2 * bleed, height + 2 * bleed, bleed)
-      if face.pages > 1 { continuation(face, style, width) }
+      if face.pages > 1 { continuation(face, style) }
     },
     {
       v(-strip-height - 1.4mm)
-      context {
-        let (main, tracks) = split-at-tracks(blocks, face)
-        let has-picture = face.image != "" and not behind
-        let body = if has-picture and face.image_place == "body" {
-          body-with-picture(main, tracks, face, style, height - foot - measure(head(), width: style.width).height, width.mm() * height.mm())
-        }
-        head(picture: if has-picture and body == none { thumbnail(face.image) })
-        if body != none { body } else if silhouette == none { stack-blocks(main, style) } else { with-silhouette(main, silhouette, style) }
-        foot-blocks(tracks, face.is_back, face.pages, style)
-      }
-      let end-marker = [#metadata(none) <face-end>]
-      if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer + end-marker) } else { block(above: gap(style), footer + end-marker) }
+      context heading-and-body(face, blocks, tracks, silhouette, height - foot, style)
+      if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer) } else { block(above: gap(style), footer) }
     },
   )
 }
 
 // `frame` is `page`, or something that takes the same arguments.
-#let side(face, frame) = if face.type == "Card" { card(face, frame) } else { piece(face, data, frame) }
+#let side(face, frame) = if face.type != "Card" { piece(face, data, frame) } else {
+  let room = width - 2 * edge
+  if estimated-width(face.footer, min-font-size) < room { return card(face, frame, 1.5mm) }
+  context card(face, frame, measure(footer-of(face.footer, room, black)).height)
+}
 
 #if sheet == none { for face in faces { side(face, page) } } else { tiled(faces, sheet, side) }

@@ -1,6 +1,7 @@
 // Type, colour and small drawings that every page shares.
 
 #let card-font = "Fira Sans" // widths are estimated for it
+#let cap-height = 0.689em
 #let min-font-size = 6pt
 #let blank-mark = "\u{fffc}"
 #let gold = rgb("#c9a55a")
@@ -155,12 +156,10 @@
 }
 
 // Estimates from the number of letters, since measuring every cell is slow.
-#let estimated-max-width(texts, size) = {
-  let longest = 0
-  for words in texts { longest = calc.max(longest, words.clusters().len() + 2 * words.matches(blank-mark).len()) }
-  longest * 0.52 * size
-}
-#let estimated-width(words, size) = estimated-max-width((words,), size)
+#let letters-in(words) = words.replace(blank-mark, "___").clusters().len()
+#let most-letters(texts) = calc.max(0, ..texts.map(letters-in))
+#let estimated-max-width(texts, size) = most-letters(texts) * 0.52 * size
+#let estimated-width(words, size) = letters-in(words) * 0.52 * size
 #let longest-word-width(words, size) = estimated-max-width(words.split(" "), size)
 
 #let emblem(name, size, fill) = {
