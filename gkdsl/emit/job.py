@@ -1,9 +1,9 @@
 """Everything that an emitter is given: one game's share of a build."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from gkdsl.emit.data import rosters
@@ -130,20 +130,37 @@ class Job:
         return game.events.handouts(unit, scope, scale) if unit.kind in game.event_kinds else []
 
     @cached_property
-    def decks(self) -> list[Handout]:
-        """The handouts of what the user named, and one deck of all the other cards."""
-        decks, loose = [], []
+    def _handouts(self) -> dict[Unit, list[Handout]]:
+        return {unit: self.handouts(unit) for unit in self.units} if self.units_are_named else {}
+
+    @cached_property
+    def named_decks(self) -> list[Handout]:
+        """The handouts of what the user named."""
+        return [
+            one._replace(cards=[(unit, self._with_picture(unit, card)) for unit, card in one.cards])
+            for named in self.units
+            for one in self._handouts.get(named, ())
+        ]
+
+    @cached_property
+    def _cached_cards_of(self) -> Callable[[Unit], list[Card]]:
+        return cache(self.cards_of)
+
+    def loose_cards(self) -> Iterator[tuple[Unit, Card]]:
+        """The cards that are in no handout. Each is made when it is first asked for."""
         for unit in self.units if self.units_are_named else sorted(self.units, key=self.deck_order):
-            handouts = self.handouts(unit) if self.units_are_named else []
-            for one in handouts:
-                cards = [(member, self._with_picture(member, card)) for member, card in one.cards]
-                decks.append(one._replace(cards=cards))
-            if not handouts:
-                loose += [(unit, card) for card in self.cards_of(unit)]
-        if loose:
-            pieces = () if self.units_are_named else self.pieces_for(self.units)
-            decks.append(Handout((), loose, pieces))
-        return decks
+            if not self._handouts.get(unit):
+                yield from ((unit, card) for card in self._cached_cards_of(unit))
+
+    @cached_property
+    def loose_pieces(self) -> list[Piece]:
+        return [] if self.units_are_named else self.pieces_for(self.units)
+
+    @cached_property
+    def decks(self) -> list[Handout]:
+        """The named decks, and one deck of all the other cards."""
+        named, loose = self.named_decks, list(self.loose_cards())
+        return [*named, Handout((), loose, self.loose_pieces)] if loose else named
 
     def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:
         return self.game.pieces(units, self.catalog, self.layout.distances)

@@ -22,7 +22,8 @@ def references(record: Record) -> Iterator[Key]:
     if record.parent:
         yield record.parent.key
     for name, shape in record.kind.fields.items():
-        yield from _references_in(record.value(name), shape)
+        if value := record.value(name):
+            yield from _references_in(value, shape)
 
 
 def _references_in(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:

@@ -1,6 +1,6 @@
 """Sets each side of a card as a page: tightened until it fits, or else continued on more pages."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -70,27 +70,46 @@ def as_svgs(
     return _by_face(_batches(faces, layout, setter, draw, done))
 
 
-def as_pdf_pages(
-    faces: Sequence[Face], layout: Layout, setter: Typesetter, done: OnProgress
-) -> list[list[PdfPage]]:
-    """Each face's pages, for another template to place."""
-    # An army has many equal counters, which share a page.
-    keys = [
-        one.part._replace(id="") if isinstance(one.part, Piece) else number
-        for number, one in enumerate(faces)
-    ]
-    distinct = dict(zip(keys, faces, strict=True))
+class PdfFaces:
+    """Faces as pages for another template to place. Typst sets them while more are being added."""
 
-    def scaled_done(count: int) -> None:
-        done(count * len(faces) // len(distinct))
+    def __init__(self, layout: Layout, setter: Typesetter) -> None:
+        self._layout, self._setter = layout, setter
+        self._numbers: list[int] = []  # of each face, among those that differ
+        self._distinct: dict[Hashable, int] = {}
+        self._waiting: list[Face] = []
+        self._started: list[Callable[[], tuple[bytes, list[int]]]] = []
 
-    draw, batches = partial(setter.pdf, "faces"), []
-    pdfs = _batches(list(distinct.values()), layout, setter, draw, scaled_done)
-    for number, (pdf, counts) in enumerate(pdfs):
-        file = setter.add(f"faces-{number}.pdf", pdf)
-        batches.append(([PdfPage(file, n + 1) for n in range(sum(counts))], counts))
-    pages = dict(zip(distinct, _by_face(batches), strict=True))
-    return [pages[key] for key in keys]
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def add(self, one: Face) -> None:
+        # An army has many equal counters, which share a page.
+        key = one.part._replace(id="") if isinstance(one.part, Piece) else len(self)
+        if key not in self._distinct:
+            self._distinct[key] = len(self._distinct)
+            self._waiting.append(one)
+        self._numbers.append(self._distinct[key])
+        if len(self._waiting) == _BATCH:
+            self._start()
+
+    def _start(self) -> None:
+        draw = partial(self._setter.pdf, "faces")
+        work = partial(_fit_and_draw, self._waiting, self._layout, self._setter, draw)
+        self._started.append(self._setter.workers.start(work))
+        self._waiting = []
+
+    def pages(self, done: OnProgress) -> list[list[PdfPage]]:
+        """Each face's pages, once all have been added."""
+        if self._waiting:
+            self._start()
+        found: list[list[PdfPage]] = []
+        for number, result in enumerate(self._started):
+            pdf, counts = result()
+            file = self._setter.add(f"faces-{number}.pdf", pdf)
+            found += _by_face([([PdfPage(file, n + 1) for n in range(sum(counts))], counts)])
+            done(len(found) * len(self) // len(self._distinct))
+        return [found[number] for number in self._numbers]
 
 
 def as_tiles(
@@ -148,16 +167,20 @@ def _batches(
     done: OnProgress,
 ) -> Iterator[tuple[T, list[int]]]:
     """What `draw` makes of each batch, and how many pages each of its faces has."""
-
-    def fit_and_draw(start: int) -> tuple[T, list[int]]:
-        # Drawn straight after fitting, while Typst still remembers the layout.
-        data, counts = _fit_batch(faces[start : start + _BATCH], layout, setter)
-        return draw(data), counts
-
     starts = range(0, len(faces), _BATCH)
-    for start, batch in zip(starts, setter.workers.map(fit_and_draw, starts), strict=True):
+    work = partial(_fit_and_draw, layout=layout, setter=setter, draw=draw)
+    drawn = setter.workers.map(work, (faces[start : start + _BATCH] for start in starts))
+    for start, batch in zip(starts, drawn, strict=True):
         yield batch
         done(min(start + _BATCH, len(faces)))
+
+
+def _fit_and_draw(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter, draw: Callable[[TemplateData], T]
+) -> tuple[T, list[int]]:
+    # Drawn straight after fitting, while Typst still remembers the layout.
+    data, counts = _fit_batch(faces, layout, setter)
+    return draw(data), counts
 
 
 def _rank(fit: Fit, pages: int) -> tuple[int, bool, float]:
@@ -184,7 +207,9 @@ def _fit_batch(
     faces: Sequence[Face], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
-    contents = [as_json(one.part) if isinstance(one.part, Piece) else {} for one in faces]
+    contents: list[Tile] = [
+        as_json(one.part) if isinstance(one.part, Piece) else {} for one in faces
+    ]
     untried = {
         n: fits_of(one.part, bool(one.image), layout)
         for n, one in enumerate(faces)

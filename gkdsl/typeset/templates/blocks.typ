@@ -36,8 +36,8 @@
   box(width: width, baseline: top, radius: style.radius, stroke: edge, fill: style.panel-fill, {
     set align(center)
     block(
-      width: 100%, inset: (y: 0.26em), radius: (top: style.radius), fill: if filled { style.dark } else { style.tint },
-      stroke: if not style.ink { (bottom: none, rest: edge) },
+      width: 100%, inset: (y: 0.26em), radius: (top: calc.max(0pt, style.radius - edge.thickness / 2)),
+      outset: (bottom: 0pt, rest: if filled { 0pt } else { -edge.thickness / 2 }), fill: if filled { style.dark } else { style.tint },
       text(font: card-font, size: label.size, weight: 700, tracking: 0.04em, fill: if filled { style.on-head } else { style.dark }, upper(panel.title)),
     )
     block(for (stat, size, need) in panel.stats.zip(sizes, needs) {

@@ -106,9 +106,11 @@ def _card_pages(plan: BookPlan, shown: list[Unit], setter: Typesetter) -> dict[K
     """The fronts of the cards that the book shows."""
     as_text = plan.as_text - {unit.record.key for unit in shown}
     wanted = {key: cards for key, cards in plan.cards.items() if key not in as_text}
-    faces = [card_sides.face(card, setter) for cards in wanted.values() for card in cards]
-    done = plan.job.progress_of("Laying out cards", len(faces))
-    fronts = iter(card_sides.as_pdf_pages(faces, plan.job.layout, setter, done))
+    faces = card_sides.PdfFaces(plan.job.layout, setter)
+    for cards in wanted.values():
+        for card in cards:
+            faces.add(card_sides.face(card, setter))
+    fronts = iter(faces.pages(plan.job.progress_of("Laying out cards", len(faces))))
     return {key: [page for _card in own for page in next(fronts)] for key, own in wanted.items()}
 
 

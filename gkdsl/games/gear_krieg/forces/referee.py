@@ -82,12 +82,14 @@ def has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
 
 
 def _uses_an_amendment(scope: Scope, key: Key) -> bool:
-    """Whether a record uses an amended one, at any depth. A nation has no price, so is skipped."""
+    """Whether a record uses an amended one, at any depth."""
+    used = reachable([key], lambda one: scope.once(_priced_parts, one))
+    return any(map(scope.overrides, used))
 
-    def priced_parts(one: Key) -> Iterator[Key]:
-        return (other for other in references(scope.record(one)) if other[0] != "nation")
 
-    return any(map(scope.overrides, reachable([key], priced_parts)))
+def _priced_parts(scope: Scope, key: Key) -> list[Key]:
+    """What a record refers to, but for nations, which have no price."""
+    return [other for other in references(scope.record(key)) if other[0] != "nation"]
 
 
 def price_fields(kind: str) -> tuple[str, ...]:

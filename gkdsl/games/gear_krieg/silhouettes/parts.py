@@ -1,9 +1,10 @@
 """The wheels, tracks and guns that several silhouettes have. Lengths are about decimetres."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.silhouettes.pen import FINE, Pen, toward
-from gkdsl.model.card import PAPER
+from gkdsl.model.card import INK, PAPER
 
 
 class Barrel(NamedTuple):
@@ -47,11 +48,13 @@ def tyre(pen: Pen, x: float, radius: float) -> None:
     pen.disc(middle, radius * 0.08)
 
 
-def road_wheel(pen: Pen, middle: complex, radius: float) -> None:
-    pen.ring(middle, radius)
-    if radius > 2.6:
-        pen.ring(middle, radius * 0.72)
-    pen.disc(middle, min(0.65, radius * 0.25), PAPER)
+def road_wheels(pen: Pen, middles: Sequence[complex], radius: float) -> None:
+    """Some that do not overlap. Drawn a layer at a time, they share their paths."""
+    rims = (radius, radius * 0.72) if radius > 2.6 else (radius,)
+    layers = [layer for rim in rims for layer in ((rim + FINE / 2, PAPER), (rim - FINE / 2, INK))]
+    for size, color in (*layers, (min(0.65, radius * 0.25), PAPER)):
+        for middle in middles:
+            pen.disc(middle, size, color)
 
 
 def track(pen: Pen, left: float, right: float, height: float, gear: str) -> None:
@@ -71,16 +74,18 @@ def track(pen: Pen, left: float, right: float, height: float, gear: str) -> None
     pen.shape(*outline, ends[1] + (end + 0.7) * 1j, ends[0] + (end + 0.7) * 1j)
     pen.line(*low, width=2 * radius + 1.6)
     pen.line(*ends, width=2 * end + 1.4)
-    for middle in ends:
-        road_wheel(pen, middle, end - 0.25)
+    road_wheels(pen, ends, end - 0.25)
     step = radius * (1.35 if gear == "interleaved" else 2.2)
     count = max(2, int((last - first) / step) + 1)
     count -= count % 2 if gear == "bogies" else (gear == "interleaved") * (1 - count % 2)
     count = max(2, count)
     wheels = [low[0] + (last - first) * n / (count - 1) for n in range(count)]
-    for middle in (*wheels[1::2], *wheels[::2]):
-        road_wheel(pen, middle, radius - FINE / 2)
-    for one, other in zip(wheels[::2], wheels[1::2], strict=False) if gear == "bogies" else ():
-        top = (one + other) / 2 + radius * 1.15j
-        pen.detail(one, top, other)
-        pen.ring(top.real + (height - 1.9) * 1j, 0.8)
+    overlap = (last - first) / (count - 1) < 2 * radius
+    for row in (wheels[1::2], wheels[::2]) if overlap else (wheels,):
+        road_wheels(pen, row, radius - FINE / 2)
+    bogies = [*zip(wheels[::2], wheels[1::2], strict=True)] if gear == "bogies" else []
+    for one, other in bogies:
+        pen.detail(one, (one + other) / 2 + radius * 1.15j, other)
+    for size, color in ((0.8 + FINE / 2, PAPER), (0.8 - FINE / 2, INK)):
+        for one, other in bogies:
+            pen.disc((one + other).real / 2 + (height - 1.9) * 1j, size, color)

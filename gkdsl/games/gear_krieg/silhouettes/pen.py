@@ -37,7 +37,8 @@ class Pen:
         self.shape(*corners(corner, size), round_=round_, color=color)
 
     def line(self, *points: complex, width: float = FINE, color: str = INK) -> None:
-        self._reached += [point + way * width / 2 for point in points for way in (1, -1, 1j, -1j)]
+        for point in points:
+            self._reached += point + width * (0.5 + 0.5j), point - width * (0.5 + 0.5j)
         self._marks.append((_stroke(color, width), _joined(points)))
 
     def detail(self, *points: complex) -> None:
