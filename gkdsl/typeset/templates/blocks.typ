@@ -4,10 +4,7 @@
 // function that takes no more than it needs, and what is done for each cell is a loop, not a `map`.
 #import "style.typ": *
 #import "drawings.typ": arcs, tracks
-
-#let title-line(words, style) = if words != "" {
-  block(sticky: true, below: 0.4em, text(weight: 700, size: style.font-size * 1.05, fill: style.dark, user-text(words)))
-}
+#import "tables.typ": grid-block
 
 // The size of type for each of a panel's figures, the width that each needs, and their sum.
 #let panel-plan(panel, font-size) = {
@@ -88,127 +85,15 @@
 }
 
 #let prose(part, style) = {
-  if part.title != "" { block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + style.rule)) }
-  title-line(part.title, style)
+  if part.title != "" {
+    block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + style.rule))
+    title-line(part.title, style)
+  }
   for (number, paragraph) in part.paragraphs.enumerate() {
     block(above: if number > 0 { 0.52em + 0.14em * roominess(style) } else { 0pt }, width: 100%, {
       if paragraph.label != "" { text(weight: 700, fill: style.dark, user-text(paragraph.label)) + [ ] }
       user-text(paragraph.value, blank: if paragraph.value == blank-mark { 1fr } else { 3em })
     })
-  }
-}
-
-// A column of figures needs a width, or more if its heading is not to wrap.
-// A column of words needs a share of what is left.
-#let column-plan(head, cells, font-size, figure-size) = if head.wide {
-  (0pt, 0pt, calc.clamp(calc.max(0, ..cells.map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6)
-} else {
-  let label = head.label.replace("→", "->") // an arrow is as wide as two letters
-  let width = calc.max(longest-word-width(label, small(font-size)) * 1.2, 1.35 * font-size, estimated-max-width(cells, figure-size))
-  let unwrapped = if " " in label { calc.max(width, estimated-width(head.label, small(font-size))) } else { width }
-  (width + 0.6 * font-size, unwrapped + 0.6 * font-size, 0)
-}
-
-// The room that a table's columns need at one size of type.
-#let table-plan(part, style) = {
-  let size = style.font-size
-  let figure-size = size * style.at("figures", default: 1.1)
-  let (widths, unwrapped, shares) = array.zip(..for (head, ..cells) in part.headings.zip(..part.rows) {
-    (column-plan(head, cells, size, figure-size),)
-  })
-  let wide = shares.map(calc.min.with(1)).sum()
-  // Headings wrap only to leave room for the words in other columns.
-  if unwrapped.sum() + 0.42 * shares.sum() * size < style.width { widths = unwrapped }
-  let spare = style.width - widths.sum()
-  let cramped = wide > 0 and wide < shares.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * size
-  (size: size, figure-size: figure-size, widths: widths, shares: shares, stretched: cramped or wide == 0 or spare < 0pt, stacked: cramped)
-}
-
-// A cramped table is set smaller. If that is not enough, a row's words go above its figures.
-#let best-table-plan(part, style) = {
-  let first = table-plan(part, style)
-  let found = first
-  while found.stacked and found.size > min-font-size {
-    found = table-plan(part, style + (font-size: calc.max(min-font-size, found.size * 0.9)))
-  }
-  if found.stacked { first } else { found }
-}
-
-// A table's cell is slow to set. So narrow columns that are side by side share one, with a slot each.
-// This gives the `start` and `end` of each group, its `width`, and its `slots` unless it has words.
-#let column-groups(heads, plan) = {
-  let groups = ()
-  for (n, head) in heads.enumerate() {
-    if head.wide {
-      if not plan.stacked { groups.push((start: n, end: n + 1, slots: none)) }
-    } else {
-      if n == 0 or heads.at(n - 1).wide { groups.push((start: n, end: n, slots: ())) }
-      groups.last().end += 1
-    }
-  }
-  for (start, end, slots) in groups {
-    if slots == none { ((start: start, end: end, slots: none, width: plan.shares.at(start) * 1fr),); continue }
-    let widths = plan.widths.slice(start, end)
-    let width = widths.sum()
-    for ((strong, left), own) in heads.slice(start, end).zip(widths) {
-      slots.push((width: if plan.stretched { own / width * 100% } else { own }, inset: 0.3 * plan.size, size: plan.figure-size, strong: strong, left: left))
-    }
-    ((start: start, end: end, slots: slots, width: if plan.stretched { width / 1pt * 1fr } else { width }),)
-  }
-}
-
-#let in-slot(slot, body) = box(width: slot.width, inset: (x: slot.inset), baseline: horizon, align(if slot.left { left } else { center }, body))
-
-#let narrow-cell((words, slot)) = in-slot(slot, if slot.left {
-  text(weight: if slot.strong { 600 } else { 400 }, user-text(words))
-} else {
-  text(size: slot.size, weight: if slot.strong { 800 } else { 500 }, user-text(words, blank: 1.1em))
-})
-
-#let wide-cell(words, strong) = text(weight: if strong { 600 } else { 400 }, user-text(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
-
-#let header(heads, groups, size, style) = {
-  // Hides the seams that a screen shows between filled cells.
-  let seams = if not style.ink { (x: 0.5pt + style.dark, top: 0.5pt + style.dark) }
-  table.header(..for (start, end, slots) in groups {
-    let labels = for head in heads.slice(start, end) { (text(size: small(size), weight: 700, fill: style.on-head, user-text(head.label)),) }
-    (table.cell(
-      inset: (y: size * 0.27), fill: style.head, stroke: (bottom: 0.6pt + style.dark, ..seams),
-      if slots == none { labels.first() } else { for (slot, label) in slots.zip(labels) { in-slot(slot, label) } },
-    ),)
-  })
-}
-
-#let grid-block(part, style) = {
-  let plan = best-table-plan(part, style)
-  let (heads, size) = (part.headings, plan.size)
-  let groups = column-groups(heads, plan)
-  let down = size * (0.26 + 0.09 * roominess(style))
-  let cells = for (number, row) in part.rows.enumerate() {
-    let fill = if calc.odd(number) { style.zebra } else { style.panel-fill }
-    if plan.stacked {
-      let above = for (head, words) in heads.zip(row) { if head.wide and words != "" { (wide-cell(words, head.strong),) } else { () } }
-      (table.cell(colspan: groups.len(), inset: (x: 0.3 * size), fill: fill, stroke: (bottom: none), above.join(h(1em))),)
-      // A cell of no width spans a row's words and its figures, so that they stay on one card.
-      (table.cell(rowspan: 2, breakable: false, inset: 0pt, none),)
-    }
-    for (start, end, slots) in groups {
-      let body = if slots == none { wide-cell(row.at(start), heads.at(start).strong) } else { row.slice(start, end).zip(slots).map(narrow-cell).join() }
-      (table.cell(fill: fill, body),)
-    }
-  }
-  if plan.stacked { groups.push((start: 0, end: 0, slots: (), width: 0pt)) }
-  set text(size: size)
-  if part.title != "" { title-line(part.title, style + (font-size: size)) }
-  table(
-    columns: for group in groups { (group.width,) }, align: horizon + left,
-    inset: for group in groups { ((x: if group.slots == none { 0.3 * size } else { 0pt }, y: down),) },
-    // In an array, a stroke replaces the usual one on every side.
-    stroke: ((bottom: 0.25pt + style.rule),),
-    header(heads, groups, size, style), ..cells,
-  )
-  for note in part.notes {
-    block(above: 0.5em, text(size: small(size) * 1.08, fill: style.faint, user-text(note)))
   }
 }
 

@@ -1,8 +1,9 @@
 // Where a card's blocks and its picture go, under its heading.
 #import "style.typ": *
-#import "blocks.typ": draw, drawers, table-plan
+#import "blocks.typ": draw, drawers
 #import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
 #import "ornaments.typ": inked
+#import "tables.typ": table-plan
 
 #let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
 

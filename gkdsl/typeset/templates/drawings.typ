@@ -60,43 +60,46 @@
 #let equally-wide = regex("(\\d\t)+|(\\d\\d\t)+|(\\d{3}\t)+|(−\\d\t)+|[^\t]*\t")
 
 // Figures in the middle of equal cells. Those of one width are one justified line, which is quick to set.
-#let spread(figures, width, height, style) = for found in (figures + ("",)).join("\t").matches(equally-wide) {
+#let spread(figures, width, height, style) = stack(dir: ltr, ..for found in (figures + ("",)).join("\t").matches(equally-wide) {
   let (some, pad) = (found.text.split("\t").slice(0, -1), "\u{a0}")
   let words = text(spacing: 10%, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
   (block(width: some.len() * width, height: height, align(horizon, words)),)
-}
+})
 
-// Some steps of a track, each a box with a figure from each of `rows`. The `lead` steps of a bonus have no box.
-#let step-strip(rows, lead, marked, width, pen) = {
+// Some steps of a track, each with a figure from each of `rows`. The steps of a bonus have no boxes.
+#let step-strip(rows, is-bonus, marked, width, pen) = {
   let (count, row) = (rows.first().len(), row-height(rows.len(), pen))
-  let (lead, height) = (calc.clamp(lead, 0, count), row * rows.len())
-  let lines = for (number, figures) in rows.enumerate() {
-    let style = (weight: if number == 0 and rows.len() > 1 { 700 } else { 400 })
-    let bonus = spread(figures.slice(0, lead), width, row, style + (fill: pen.faint))
-    (stack(dir: ltr, ..bonus, ..spread(figures.slice(lead), width, row, style)),)
+  let height = row * rows.len()
+  let outline = if not is-bonus {
+    let crosses = for n in range(calc.min(count, marked)) { cross(n * width, 0pt, width, height) }
+    (curve(fill: pen.fill, stroke: 0.35pt + pen.faint, ..lattice(0pt, 0pt, count, 1, width, height), ..crosses), -height)
   }
-  let outline = curve(
-    fill: pen.fill, stroke: 0.35pt + pen.faint, ..lattice(lead * width, 0pt, count - lead, 1, width, height),
-    ..for n in range(lead, calc.min(count, lead + marked)) { cross(n * width, 0pt, width, height) },
-  )
-  box(width: count * width, height: height, baseline: (at: horizon, shift: -0.75mm), stack(..if lead < count { (outline, -height) }, ..lines))
+  let lines = for (number, figures) in rows.enumerate() {
+    (spread(figures, width, row, (weight: if number == 0 and rows.len() > 1 { 700 } else { 400 }) + if is-bonus { (fill: pen.faint) }),)
+  }
+  box(width: count * width, height: height, baseline: (at: horizon, shift: -0.75mm), stack(..outline, ..lines))
 }
 
 // The figures of each gauge, for the steps that are printed.
 #let step-rows(part) = for gauge in part.gauges { (gauge.values.slice(0, part.at("lead", default: 0) + part.boxes),) }
 
-// A track's steps, in strips of so many.
-#let step-strips(part, across, pen) = {
+// A track's steps, in groups of so many.
+#let step-groups(part, across, pen) = {
   let (rows, lead) = (step-rows(part), part.at("lead", default: 0))
-  let width = step-width(rows, pen)
-  for (number, some) in array.zip(..for row in rows { (row.chunks(across),) }).enumerate() {
-    let before = number * across
-    (step-strip(some, lead - before, part.marked - calc.max(0, before - lead), width, pen),)
+  let (width, count) = (step-width(rows, pen), lead + part.boxes)
+  for first in range(0, count, step: across) {
+    let last = calc.min(count, first + across)
+    let split = calc.clamp(lead, first, last)
+    (for (start, end, is-bonus) in ((first, split, true), (split, last, false)) {
+      if start < end {
+        step-strip(for row in rows { (row.slice(start, end),) }, is-bonus, calc.max(0, part.marked - calc.max(0, start - lead)), width, pen)
+      }
+    },)
   }
 }
 
 #let own-boxes(part, pen) = if part.gauges.len() == 0 { boxes(part.boxes, part.marked, pen) } else {
-  for strip in step-strips(part, 5, pen) { strip }
+  for group in step-groups(part, 5, pen) { group }
 }
 
 #let circles(count, marked, side, pen) = {
@@ -150,7 +153,7 @@
 #let gauge-names(labels, row, pen) = {
   let width = estimated-max-width(labels, pen.size) * 0.86 + 1.1mm
   let names = for label in labels { (block(height: row, align(horizon, text(fill: pen.faint, label))),) }
-  (block(width: width, height: row * labels.len(), stack(..names)), width)
+  (box(width: width, height: row * labels.len(), baseline: (at: horizon, shift: -0.75mm), stack(..names)), width)
 }
 
 // A track with several figures at each step, after their names. It is cut into lines to fit `room`.
@@ -160,7 +163,7 @@
   let width = step-width(step-rows(track), pen)
   let lines = calc.ceil(count / calc.max(1, calc.floor((room - names-width) / width)))
   let across = calc.ceil(count / lines)
-  (width: names-width + across * width, lines: for strip in step-strips(track, across, pen) { (stack(dir: ltr, names, strip),) })
+  (width: names-width + across * width, lines: for steps in step-groups(track, across, pen) { (box(names + steps),) })
 }
 
 #let roll-call(part, style) = {

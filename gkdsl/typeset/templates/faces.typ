@@ -21,7 +21,7 @@
     else if style.design == "slanted" and not style.ink { (style.accent, none, style.on-accent) }
     else { (white, if style.ink { 0.8pt + style.dark }, style.dark) }
   let size = style.font-size * if stat.value.len() > 9 { 1.2 } else { 2.15 }
-  box(fill: ground, stroke: edge, radius: if style.design == "band" { 1mm } else { 0mm }, inset: (x: 0.55em, y: 0.48em), {
+  box(baseline: horizon, fill: ground, stroke: edge, radius: if style.design == "band" { 1mm } else { 0mm }, inset: (x: 0.55em, y: 0.48em), {
     set text(fill: fill)
     text(size: small(style.font-size), weight: 700, stat.label) + h(0.3em)
     text(size: size, weight: 800, user-text(stat.value, blank: 1.3em))
@@ -43,8 +43,6 @@
   pad(right: 1.5mm, block(radius: 0.8mm, clip: true, image(file, width: height * aspect, height: height)))
 }
 
-#let is-given(one) = one != none
-
 #let heading-band(face, style, picture: none) = {
   let mark(file) = if file != "" { small-picture(file, style.font-size * 2.8) }
   let before = if face.insignia != "" { pad(right: 1.5mm, mark(face.insignia)) }
@@ -53,7 +51,8 @@
     let logo = small-picture(data.theme.logo, style.font-size * 2.5, widest: 3)
     pad(left: 1.5mm, box(fill: if style.band != none { style.paper }, radius: style.radius, inset: 0.4mm, logo))
   }
-  let room = style.width - 8 * style.font-size - (before, picture, after).filter(is-given).map(measure).map(size => size.width).sum(default: 0pt)
+  let room = style.width - 8 * style.font-size
+  for one in (before, picture, after) { if one != none { room -= measure(one).width } }
   let is-slanted = style.design == "slanted" and not style.ink
   if is-slanted { room -= 4mm }
   // Capitals are wider.
@@ -62,26 +61,22 @@
   // A label goes beside the name if both have room, and otherwise under it.
   let beside = face.label != "" and wanted < room * 0.6 and wanted + title-width < room
   let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, title-width), 1.15, 1.85) * style.font-size
-  // An empty cell is as slow as a full one.
-  let leading = (before, picture).filter(is-given)
-  let trailing = (
-    if beside { pad(left: 2mm, label-tag(face.label, style, style.font-size * 1.3)) }, after,
-    pad(left: if is-slanted { 6.5mm } else { 2mm }, badge(face.badge, face.emblem, style)),
-  ).filter(is-given)
+  let names = box(width: 1fr, baseline: horizon, {
+    set text(fill: style.on-band)
+    block(close-set(title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme), leading: 0.3em))
+    block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
+  })
   heading-ground(
     style, inset: if style.design == "ruled" { (top: 3mm, bottom: 0.9mm) } else { (top: 2.6mm, bottom: 1.5mm) },
     outset: (x: edge + bleed, top: bleed), end: if is-slanted { measure(badge(face.badge, face.emblem, style)).width + 0.8mm } else { 0mm },
     {
-      grid(
-        columns: (auto,) * leading.len() + (1fr,) + (auto,) * trailing.len(), align: horizon,
-        ..leading,
-        {
-          set text(fill: style.on-band)
-          par(leading: 0.3em, title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme))
-          block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
-        },
-        ..trailing,
-      )
+      block(width: 100%, {
+        for one in (before, picture) { if one != none { box(baseline: horizon, one) } }
+        names
+        if beside { h(2mm) + box(baseline: horizon, label-tag(face.label, style, style.font-size * 1.3)) }
+        if after != none { box(baseline: horizon, after) }
+        h(if is-slanted { 6.5mm } else { 2mm }) + badge(face.badge, face.emblem, style)
+      })
       if face.label != "" and not beside {
         block(above: 1.1mm, label-tag(face.label, style, style.font-size * if wanted < style.width { 1.15 } else { 1 }))
       }

@@ -1,6 +1,6 @@
 // Whole pages, such as a roster.
 #import "/style.typ": *
-#import "/blocks.typ": draw, title-line
+#import "/blocks.typ": draw
 #import "/ornaments.typ": heading-ground, small-picture
 #import "/army_blocks.typ": digest, tree
 

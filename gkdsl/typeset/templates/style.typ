@@ -22,11 +22,17 @@
   high / low
 }
 
+// A grey as one figure. A printer needs only black ink for it, and a PDF is shorter.
+#let plain-grey(paint) = {
+  let (r, g, b, _) = rgb(paint).components()
+  if r == g and g == b { luma(r) } else { paint }
+}
+
 // A colour, moved towards black or white until it has this contrast with another.
 #let apart(paint, other, towards, least: 4.6) = {
   for step in range(26) {
     let moved = tinted(towards, step * 4%, paper: paint)
-    if contrast(moved, other) >= least { return moved }
+    if contrast(moved, other) >= least { return plain-grey(moved) }
   }
   towards
 }
@@ -139,13 +145,17 @@
   if letters.len() <= limit { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
 }
 
-// Small print. A `par` would have a location, and so be set anew for each card.
-#let close-set(words) = {
-  set par(leading: 0.4em)
+// Lines that are close together. A `par` would have a location, and so be set anew for each card.
+#let close-set(words, leading: 0.4em) = {
+  set par(leading: leading)
   words
 }
 
 #let label-text(words, style) = text(size: small(style.font-size), weight: 600, fill: style.dark, user-text(words))
+
+#let title-line(words, style) = if words != "" {
+  block(sticky: true, below: 0.4em, text(weight: 700, size: style.font-size * 1.05, fill: style.dark, user-text(words)))
+}
 
 // The two sides of a playtest.
 #let side-inks = (rgb("#1f4670"), rgb("#9c2f1a"))
