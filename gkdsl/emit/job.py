@@ -37,7 +37,6 @@ _INSIGNIA_AREA = 900  # mm²
 class Job:
     game: Game
     catalog: Catalog
-    kinds: Mapping[str, Kind]
     units: Sequence[Unit]  # those that get cards
     included: Sequence[Unit]  # those, the library's if it is asked for, and all they refer to
     units_are_named: bool  # by the user, so that an army list is printed in full
@@ -49,6 +48,10 @@ class Job:
     read_manuscript: Callable[[], Manuscript]  # so that only a book depends on the chapters
     progress: Progress
     with_worth: bool = False
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        return {name: self.catalog.kind(name) for name in self.game.kinds}
 
     @property
     def title(self) -> str:
@@ -167,7 +170,7 @@ class Job:
 
     def deck_order(self, unit: Unit) -> tuple[bool, str, int, int, str]:
         nation = self.nation_names(unit)[0] if unit.nations else ""
-        kind = list(self.kinds).index(unit.kind)
+        kind = list(self.game.kinds).index(unit.kind)
         return not nation, nation.casefold(), kind, unit.first_year or 0, unit.name.casefold()
 
     @property

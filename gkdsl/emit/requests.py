@@ -73,7 +73,6 @@ def make_job(
     return Job(
         game=catalog.game,
         catalog=catalog,
-        kinds={name: catalog.kind(name) for name in catalog.game.kinds},
         units=units,
         included=included,
         units_are_named=bool(request.only),

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gkdsl.model.card import (
     Arcs,
@@ -162,7 +163,7 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
     start = len(main) - words_in(reversed(main))
     band = spare + _height(main[start:], width, em) - 0.7 - min(_ammunition(side.blocks), 2.4)
     tables = [(n, one) for n, one in enumerate(main) if isinstance(one, Grid)]
-    wide = min(width - _least_width(tables[0][1]) - 1, 0.3 * width) if tables else 0
+    wide = min(width - _columns(tables[0][1]).least_width - 1, 0.3 * width) if tables else 0
     if band >= (_BAND if wide >= _NARROWEST else _LOWEST):
         return placed(start, len(main), width / 2, min(band, _TALLEST, max(_BAND, 0.85 * band)))
     if wide < _NARROWEST:
@@ -177,36 +178,41 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
     return under if beside[1] - under[1] > (1.3 if beside[1] + 1.2 <= spare else 0.05) else beside
 
 
-def _figures_width(table: Grid) -> float:
-    """Of all the columns that are not words, in ems."""
-    return sum(
-        0.6 + max(1.35, 0.5 * len(heading.label), *(0.57 * len(cell) for cell in cells))
-        for heading, *cells in zip(table.headings, *table.rows, strict=True)
-        if not heading.wide
-    )
+class _Columns(NamedTuple):
+    figures: float  # the width of all that are not words, in ems
+    shares: list[float]  # of the room that is left, for each column of words
+    words: list[list[float]]  # the width of each of those columns' cells
+
+    @property
+    def least_width(self) -> float:
+        """With no smaller type."""
+        return self.figures + 6.5 * len(self.shares)
+
+    def wrapped_lines(self, width: float) -> int:
+        """How many lines the rows gain where their words wrap."""
+        room = max(width, self.least_width) - self.figures
+        lines = (
+            [cell // (room * share - 0.6) for cell in cells]
+            for cells, share in zip(self.words, self.shares, strict=True)
+        )
+        return int(sum(map(max, zip(*lines, strict=True))))
 
 
-def _least_width(table: Grid) -> float:
-    """In ems, with no smaller type."""
-    return _figures_width(table) + 6.5 * sum(heading.wide for heading in table.headings)
+def _columns(table: Grid) -> _Columns:
+    return _measured_columns(*zip(table.headings, *table.rows, strict=True))
 
 
-def _wrapped_lines(table: Grid, width: float) -> int:
-    """How many lines the rows gain where their words wrap."""
-    columns = zip(table.headings, *table.rows, strict=True)
-    words = [(heading, cells) for heading, *cells in columns if heading.wide]
-    shares = [
-        6 + min(45, max(15 if one.strong else 10, *map(len, cells), 0)) for one, cells in words
-    ]
-    room = max(width - _figures_width(table), 6.5 * len(words))
-    lines = (
-        [
-            (_BOLD if one.strong else _LETTER) * len(cell) // (room * share / sum(shares) - 0.6)
-            for cell in cells
-        ]
-        for (one, cells), share in zip(words, shares, strict=True)
-    )
-    return int(sum(map(max, zip(*lines, strict=True))))
+@lru_cache(maxsize=32)  # a table is tried in many widths
+def _measured_columns(*columns: tuple[Any, ...]) -> _Columns:
+    figures, shares, words = 0.0, [], []
+    for heading, *cells in columns:
+        longest = max(map(len, cells), default=0)
+        if heading.wide:
+            shares.append(6 + min(45, max(15 if heading.strong else 10, longest)))
+            words.append([(_BOLD if heading.strong else _LETTER) * len(cell) for cell in cells])
+        else:
+            figures += 0.6 + max(1.35, 0.5 * len(heading.label), 0.57 * longest)
+    return _Columns(figures, [share / sum(shares) for share in shares], words)
 
 
 def _height(blocks: Sequence[Block], width: float, em: float) -> float:
@@ -253,7 +259,7 @@ def estimate_height(block: Block, card_width: float, small: float = 0.8) -> floa
                 0.45
                 + 0.8 * small
                 + 1.28 * len(block.rows)
-                + 1.17 * _wrapped_lines(block, card_width)
+                + 1.17 * _columns(block).wrapped_lines(card_width)
             )
         case Tracks(roll=True):
             return 1.6 * ceil(len(block.tracks) / max(1, min(3, card_width // 15)))

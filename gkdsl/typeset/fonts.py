@@ -19,6 +19,8 @@ from gkdsl.model.theme import CARD_FONT, Theme
 from gkdsl.model.wording import choices, listed, quoted
 
 _BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
+# The card font has all of these, so most cards need no font's file to be read.
+COMMON_LETTERS = frozenset(map(chr, range(0x17F))) | set("−–—‘’“”„…≈≤≥→")
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
 
@@ -102,7 +104,7 @@ def check_glyphs(
         letters = set("".join(text for text in texts(part) if not text.isascii()))
         missing = [
             f"{letter} (U+{ord(letter):04X})"
-            for letter in sorted(letters - {BLANK})
+            for letter in sorted(letters - COMMON_LETTERS - {BLANK})
             if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")
             and ord(letter) not in _drawable(folder, fonts_now)
         ]

@@ -29,6 +29,7 @@ from gkdsl.workspace import safe_writes
 _THREADS = 2
 _AGEING_SECONDS = 0.01  # between the empty compiles of `saving_memory`
 _TEMPLATES = Path(__file__).with_name("templates")
+_NESTED = list, tuple
 _PNG_HEADER_BYTES = 33  # to the end of the chunk that must come first
 
 T = TypeVar("T")
@@ -88,13 +89,16 @@ class Workers:
 
 def as_json(part: Any, without: Container[str] = ()) -> Any:
     """Makes each named tuple a dictionary, with its class's name as `type`."""
-    if not isinstance(part, (list, tuple)):
+    if not isinstance(part, _NESTED):
         return part
-    inner = [as_json(one, without) if isinstance(one, (list, tuple)) else one for one in part]
     if (names := getattr(part, "_fields", None)) is None:
-        return inner
-    fields = zip((*names, "type"), (*inner, type(part).__name__), strict=True)
-    return {name: value for name, value in fields if name not in without}
+        return [as_json(one, without) if isinstance(one, _NESTED) else one for one in part]
+    fields = {
+        name: as_json(one, without) if one and isinstance(one, _NESTED) else one
+        for name, one in zip(names, part, strict=True)
+        if name not in without
+    }
+    return fields if "type" in without else fields | {"type": type(part).__name__}
 
 
 class Typesetter:
@@ -136,7 +140,7 @@ class Typesetter:
         compiler, file = self._compilers[key]
         # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.
         plain = {key: as_json(data[key]) for key in data}
-        file.write_bytes(json.dumps(plain, default=self.add_picture).encode())
+        file.write_bytes(json.dumps(plain, default=self.add_picture, check_circular=False).encode())
         return compiler
 
     def pages_with_label(self, label: str, template: str, data: TemplateData) -> list[int]:

@@ -1,7 +1,8 @@
 // One function for each kind of block in `model/card.py`.
 //
 // Typst caches every call of a function, at a cost. So what recurs from card to card is a
-// function that takes no more than it needs, and what is done for each cell is a loop, not a `map`.
+// function that takes no more than it needs, called from one place: each place has its own cache.
+// What is done for each cell is a loop, or a `map` of a named function, since a closure is hashed anew.
 #import "style.typ": *
 #import "drawings.typ": arcs, tracks
 #import "tables.typ": grid-block
@@ -24,8 +25,8 @@
   block(text(..label, bottom-edge: -0.42em, stat.label))
 })
 
-#let panel-block(panel, width, style) = {
-  let (big, sizes, needs) = panel-plan(panel, style.font-size)
+#let panel-block(panel, plan, width, style) = {
+  let (big, sizes, needs) = plan
   let edge = if panel.strong { 0.7pt + style.dark } else { 0.4pt + style.rule }
   let filled = panel.strong and not style.ink
   let label = (size: small(style.font-size), fill: style.faint)
@@ -66,9 +67,10 @@
 
 #let panels(part, style) = {
   let gap = style.font-size * 0.36
-  let needs = for panel in part.panels { (panel-plan(panel, style.font-size).width,) }
+  let plans = for panel in part.panels { (panel-plan(panel, style.font-size),) }
+  let needs = for plan in plans { (plan.width,) }
   for (n, row) in panel-rows(needs, style.width, gap).enumerate() {
-    let boxes = for (number, width) in row { (panel-block(part.panels.at(number), width, style),) }
+    let boxes = for (number, width) in row { (panel-block(part.panels.at(number), plans.at(number), width, style),) }
     block(above: if n > 0 { gap } else { 0pt }, boxes.join(h(gap)))
   }
 }

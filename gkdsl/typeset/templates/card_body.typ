@@ -3,7 +3,7 @@
 #import "blocks.typ": draw, drawers
 #import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
 #import "ornaments.typ": inked
-#import "tables.typ": table-plan
+#import "tables.typ": best-table-plan
 
 #let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
 
@@ -81,7 +81,7 @@
   let (words, under, is-cramped) = ((), (), false)
   for part in beside {
     if picture.has_arcs and part.type == "Arcs" { under.push(draw(part, style)) } else { words.push(part) }
-    if part.type == "Grid" and table-plan(part, narrow).stacked { is-cramped = true }
+    if part.type == "Grid" and best-table-plan(part, narrow).is-cramped { is-cramped = true }
   }
   // It must not make a table's type smaller.
   if is-cramped { stack-blocks(blocks, style) } else {

@@ -54,17 +54,18 @@
 }
 
 #let row-height(rows, pen) = if rows == 1 { calc.max(pen.side, pen.size * 1.1) } else { calc.max(pen.side * 0.76, pen.size * 1.05) }
-#let step-width(rows, pen) = calc.max(pen.side, pen.size * (0.35 + 0.49 * calc.max(..rows.map(most-letters))))
 
-// Figures that follow each other and are of one width, with a tab after each.
-#let equally-wide = regex("(\\d\t)+|(\\d\\d\t)+|(\\d{3}\t)+|(−\\d\t)+|[^\t]*\t")
-
-// Figures in the middle of equal cells. Those of one width are one justified line, which is quick to set.
-#let spread(figures, width, height, style) = stack(dir: ltr, ..for found in (figures + ("",)).join("\t").matches(equally-wide) {
-  let (some, pad) = (found.text.split("\t").slice(0, -1), "\u{a0}")
-  let words = text(spacing: 10%, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
-  (block(width: some.len() * width, height: height, align(horizon, words)),)
-})
+// Figures in the middle of equal cells. Those of one length are one justified line, which is quick to set.
+#let spread(figures, width, height, style) = {
+  let (groups, length, pad) = ((), 0, "\u{a0}")
+  for figure in figures {
+    if figure.len() == length { groups.last().push(figure) } else { groups.push((figure,)); length = figure.len() }
+  }
+  stack(dir: ltr, ..for some in groups {
+    let words = text(spacing: 10%, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
+    (block(width: some.len() * width, height: height, align(horizon, words)),)
+  })
+}
 
 // Some steps of a track, each with a figure from each of `rows`. The steps of a bonus have no boxes.
 #let step-strip(rows, is-bonus, marked, width, pen) = {
@@ -80,26 +81,30 @@
   box(width: count * width, height: height, baseline: (at: horizon, shift: -0.75mm), stack(..outline, ..lines))
 }
 
-// The figures of each gauge, for the steps that are printed.
-#let step-rows(part) = for gauge in part.gauges { (gauge.values.slice(0, part.at("lead", default: 0) + part.boxes),) }
+// The figures of each gauge for the steps that are printed, how many those are, and a step's width.
+#let steps-of(part, pen) = {
+  let lead = part.at("lead", default: 0)
+  let rows = for gauge in part.gauges { (gauge.values.slice(0, lead + part.boxes),) }
+  let width = calc.max(pen.side, pen.size * (0.35 + 0.49 * calc.max(..rows.map(most-letters))))
+  (rows: rows, lead: lead, count: lead + part.boxes, marked: part.marked, width: width)
+}
 
-// A track's steps, in groups of so many.
-#let step-groups(part, across, pen) = {
-  let (rows, lead) = (step-rows(part), part.at("lead", default: 0))
-  let (width, count) = (step-width(rows, pen), lead + part.boxes)
+// The steps, in groups of so many.
+#let step-groups(steps, across, pen) = {
+  let (rows, lead, count, marked, width) = steps
   for first in range(0, count, step: across) {
     let last = calc.min(count, first + across)
     let split = calc.clamp(lead, first, last)
     (for (start, end, is-bonus) in ((first, split, true), (split, last, false)) {
       if start < end {
-        step-strip(for row in rows { (row.slice(start, end),) }, is-bonus, calc.max(0, part.marked - calc.max(0, start - lead)), width, pen)
+        step-strip(for row in rows { (row.slice(start, end),) }, is-bonus, calc.max(0, marked - calc.max(0, start - lead)), width, pen)
       }
     },)
   }
 }
 
 #let own-boxes(part, pen) = if part.gauges.len() == 0 { boxes(part.boxes, part.marked, pen) } else {
-  for group in step-groups(part, 5, pen) { group }
+  for group in step-groups(steps-of(part, pen), 5, pen) { group }
 }
 
 #let circles(count, marked, side, pen) = {
@@ -158,12 +163,12 @@
 
 // A track with several figures at each step, after their names. It is cut into lines to fit `room`.
 #let ladder(track, pen, room) = {
-  let (count, row) = (track.lead + track.boxes, row-height(track.gauges.len(), pen))
+  let (steps, row) = (steps-of(track, pen), row-height(track.gauges.len(), pen))
   let (names, names-width) = gauge-names(for gauge in track.gauges { (gauge.label,) }, row, pen)
-  let width = step-width(step-rows(track), pen)
+  let (count, width) = steps
   let lines = calc.ceil(count / calc.max(1, calc.floor((room - names-width) / width)))
   let across = calc.ceil(count / lines)
-  (width: names-width + across * width, lines: for steps in step-groups(track, across, pen) { (box(names + steps),) })
+  (width: names-width + across * width, lines: for some in step-groups(steps, across, pen) { (box(names + some),) })
 }
 
 #let roll-call(part, style) = {
@@ -199,7 +204,7 @@
 // A track's label, and its boxes. Tracks recur but for their ammunition, so it comes without that.
 #let label-and-boxes(track, pen) = (text(size: pen.size, track-label(track.label)), text(size: pen.size, track-boxes(track, pen)))
 
-// The columns of lined tracks, and the height of each one's label and boxes. It needs a context.
+// The columns of lined tracks, and each one's label and boxes with their height. It needs a context.
 #let lined-columns(tracks, width, pen) = {
   let parts = for (supply, ..track) in tracks { (label-and-boxes(track, pen),) }
   let widest = for column in array.zip(..parts) { (measure(stack(..column)).width + 0.1mm,) }
@@ -210,10 +215,11 @@
   let side = if pen.side >= 3mm { pen.side } else { calc.max(min-side, calc.min(room / fewest-shown / 1.045, pen.side)) }
   let across = calc.max(5, 5 * calc.floor(room / side / 5.22))
   let line = row-height(1, pen)
-  let heads = if (label, hits) == widest { (line,) * parts.len() } else {
-    for (words, boxes) in parts {
-      (calc.max(measure(words, width: label).height + pen.side / 2 - 0.72mm, measure(boxes, width: hits).height, line),)
+  let heads = for (words, boxes) in parts {
+    let height = if (label, hits) == widest { line } else {
+      calc.max(measure(words, width: label).height + pen.side / 2 - 0.72mm, measure(boxes, width: hits).height, line)
     }
+    ((words: words, boxes: boxes, height: height),)
   }
   ((pen: pen, label: label, hits: hits, rate: rate, side: side, across: across), heads)
 }
@@ -232,7 +238,7 @@
       for more in range(least + 1, most + 1) { wanted.push((int(is-burst), more, n)) }
     }
     rows.push(least)
-    heights.push(calc.max(heads.at(n), least * columns.side))
+    heights.push(calc.max(heads.at(n).height, least * columns.side))
   }
   (columns: columns, heads: heads, rows: rows, heights: heights, wanted: wanted.sorted())
 }
@@ -257,20 +263,20 @@
 #let level(words, depth, pen) = text(fill: pen.faint, top-edge: depth + cap-height / 2, words)
 
 // What comes before a track's ammunition.
-#let line-head(track, rate, columns, height) = block(width: columns.label + columns.hits + columns.rate + 1.5mm, height: height, stack(
-  dir: ltr, block(width: columns.label, inset: (top: columns.pen.side / 2 - 0.72mm), track-label(track.label)), 1mm,
-  block(width: columns.hits, track-boxes(track, columns.pen)),
+#let line-head(head, rate, columns) = block(width: columns.label + columns.hits + columns.rate + 1.5mm, height: head.height, stack(
+  dir: ltr, block(width: columns.label, inset: (top: columns.pen.side / 2 - 0.72mm), head.words), 1mm,
+  block(width: columns.hits, head.boxes),
   block(width: columns.rate, align(right, level(rate, columns.side / 2, columns.pen))),
 ))
 
 // Every other weapon's boxes are shaded, or two weapons would read as one grid.
-#let track-line(track, rows, columns, height, is-shaded) = {
-  let ((pen, side, across), (supply, ..track)) = (columns, track)
-  if supply == none { return line-head(track, "", columns, height) }
+#let track-line(head, supply, rows, columns, is-shaded) = {
+  if supply == none { return line-head(head, "", columns) }
+  let (pen, side, across) = columns
   let (count, marked, over) = supply-shown(supply, rows * across)
   let pen = pen + (side: side) + if is-shaded { (fill: pen.faint.transparentize(88%)) }
   stack(
-    dir: ltr, line-head(track, burst(supply), columns, height),
+    dir: ltr, line-head(head, burst(supply), columns),
     ..if count > 0 { (box-rows(count, marked, across, pen), 0.5mm) },
     ..if over != "" { (level(user-text(over, blank: 2em), side * (calc.max(1, calc.ceil(count / across)) - 0.5), pen),) },
   )
@@ -288,7 +294,7 @@
     // A card never continues with one line alone.
     block(
       above: between, height: height, breakable: false, sticky: n == heights.len() - 2,
-      if is-drawn { track-line(part.tracks.at(n), rows.at(n), columns, heads.at(n), calc.odd(n)) },
+      if is-drawn { track-line(heads.at(n), part.tracks.at(n).supply, rows.at(n), columns, calc.odd(n)) },
     )
   }
 }

@@ -40,7 +40,7 @@
   while found.stacked and found.size > min-font-size {
     found = table-plan(part, style + (font-size: calc.max(min-font-size, found.size * 0.9)))
   }
-  if found.stacked { first } else { found }
+  (..if found.stacked { first } else { found }, is-cramped: first.stacked)
 }
 
 #let slot(head, width, size, figure-size) = (width: width, inset: 0.3 * size, size: figure-size, strong: head.strong, wide: head.wide, left: head.wide or head.left)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
@@ -157,8 +158,12 @@ class Distances:
     def on_table(self, mu: Exact | None) -> str:
         return BLANK if mu is None else decimal(mu * (self._scale.length or 1), 1)
 
+    @cached_property
+    def _range_multiplier(self) -> int:
+        return self._times("range")
+
     def reach(self, tactical: int | None) -> str:
-        return BLANK if tactical is None else self.on_table(tactical * self._times("range"))
+        return BLANK if tactical is None else self.on_table(tactical * self._range_multiplier)
 
     def turns(self, tactical: int | None) -> str:
         return BLANK if tactical is None else str(tactical * self._times("reload_time"))
