@@ -13,7 +13,7 @@ from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 # Twice as many would be 5% quicker, but 2,000 cards would then need over 1 GB.
-_BATCH = 24
+_BATCH = 32
 # Typst hashes all that each function is given, so it gets nothing that it does not print.
 _UNPRINTED = {"key", "row_keys", "source_notes", "type", "bursts", "line", "written"}
 

@@ -7,41 +7,50 @@
 #import "drawings.typ": arcs, tracks
 #import "tables.typ": grid-block
 
-// The size of type for each of a panel's figures, the width that each needs, and their sum.
+#let big-figures = 1.62 // times the usual size
+
+// The size of type for a figure, and the width that it needs with its label.
+#let stat-plan(font-size, stat) = {
+  let big = font-size * big-figures
+  let size = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
+  (size, calc.max(estimated-width(stat.label, small(font-size)) * 0.86, estimated-width(stat.value, size) * 1.02, 1.1 * big) + 1.1mm)
+}
+
+// The size of each of a panel's figures, its share of the panel, and the width that the panel needs.
 #let panel-plan(panel, font-size) = {
-  let big = font-size * 1.62
-  let (sizes, needs) = ((), ())
-  for stat in panel.stats {
-    let size = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
-    sizes.push(size)
-    needs.push(calc.max(estimated-width(stat.label, small(font-size)) * 0.86, estimated-width(stat.value, size) * 1.02, 1.1 * big) + 1.1mm)
-  }
-  (big: big, sizes: sizes, needs: needs, width: calc.max(needs.sum(), estimated-width(panel.title, small(font-size)) * 1.15))
+  let (sizes, needs) = array.zip(..panel.stats.map(stat-plan.with(font-size)))
+  let all = needs.sum()
+  (sizes: sizes, shares: for need in needs { (need / all * 100%,) }, width: calc.max(all, estimated-width(panel.title, small(font-size)) * 1.15))
 }
 
 // A figure over its label.
-#let stat-box(stat, share, size, weight, height, label) = box(width: share, baseline: top, {
-  block(height: height, align(horizon, text(size: size, weight: weight, user-text(stat.value, blank: 0.9em))))
-  block(text(..label, bottom-edge: -0.42em, stat.label))
+#let stat-box(look, (stat, size, share)) = box(width: share, baseline: top, {
+  block(height: look.height, align(horizon, text(size: size, weight: look.weight, user-text(stat.value, blank: 0.9em))))
+  block(text(..look.label, bottom-edge: -0.42em, stat.label))
 })
 
-#let panel-block(panel, plan, width, style) = {
-  let (big, sizes, needs) = plan
-  let edge = if panel.strong { 0.7pt + style.dark } else { 0.4pt + style.rule }
-  let filled = panel.strong and not style.ink
+// All of a panel but its figures: its frame, its title, and what a `stat-box` needs.
+#let panel-parts(title, strong, style) = {
+  let edge = if strong { 0.7pt + style.dark } else { 0.4pt + style.rule }
+  let filled = strong and not style.ink
   let label = (size: small(style.font-size), fill: style.faint)
-  let height = big * (1.06 + 0.15 * roominess(style)) + style.at("extra-height", default: 0pt)
-  box(width: width, baseline: top, radius: style.radius, stroke: edge, fill: style.panel-fill, {
-    set align(center)
+  (
+    box.with(baseline: top, radius: style.radius, stroke: edge, fill: style.panel-fill),
     block(
       width: 100%, inset: (y: 0.26em), radius: (top: calc.max(0pt, style.radius - edge.thickness / 2)),
       outset: (bottom: 0pt, rest: if filled { 0pt } else { -edge.thickness / 2 }), fill: if filled { style.dark } else { style.tint },
-      text(font: card-font, size: label.size, weight: 700, tracking: 0.04em, fill: if filled { style.on-head } else { style.dark }, upper(panel.title)),
-    )
-    block(for (stat, size, need) in panel.stats.zip(sizes, needs) {
-      stat-box(stat, need / needs.sum() * 100%, size, if panel.strong { 800 } else { 700 }, height, label)
-    })
-  })
+      text(font: card-font, size: label.size, weight: 700, tracking: 0.04em, fill: if filled { style.on-head } else { style.dark }, upper(title)),
+    ),
+    (
+      label: label, weight: if strong { 800 } else { 700 },
+      height: style.font-size * big-figures * (1.06 + 0.15 * roominess(style)) + style.at("extra-height", default: 0pt),
+    ),
+  )
+}
+
+#let panel-block(panel, plan, width, style) = {
+  let (frame, title, look) = panel-parts(panel.title, panel.strong, style)
+  frame(width: width, align(center, title + block(panel.stats.zip(plan.sizes, plan.shares).map(stat-box.with(look)).join())))
 }
 
 // Rows of about equal width. Each has its panels' numbers and widths.

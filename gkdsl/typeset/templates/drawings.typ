@@ -62,7 +62,7 @@
     if figure.len() == length { groups.last().push(figure) } else { groups.push((figure,)); length = figure.len() }
   }
   stack(dir: ltr, ..for some in groups {
-    let words = text(spacing: 10%, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
+    let words = text(spacing: 10%, kerning: false, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
     (block(width: some.len() * width, height: height, align(horizon, words)),)
   })
 }
@@ -288,8 +288,8 @@
 #let lined-tracks(part, plan, style, is-drawn: true) = {
   let ((columns, heads, rows, heights), between) = (plan, line-gap(style))
   set text(size: columns.pen.size)
-  let heading = lined-heading(part.title, part.note, style.dark, style.faint)
-  block(sticky: true, breakable: false, below: between + 0.3mm, if is-drawn { heading } else { hide(heading) })
+  let heading = if is-drawn { lined-heading(part.title, part.note, style.dark, style.faint) } else { hide(lined-heading(part.title, part.note, black, black)) }
+  block(sticky: true, breakable: false, below: between + 0.3mm, heading)
   for (n, height) in heights.enumerate() {
     // A card never continues with one line alone.
     block(

@@ -123,7 +123,7 @@
 
 // Sets a user's text as plain text, with a line for each blank, and long words able to wrap.
 #let user-text(words, blank: 1.5em, long: 18) = {
-  if not words.contains(blank-mark) and words.len() < long { return words }
+  if blank-mark not in words and (words.len() < long or calc.max(..words.split(" ").map(str.len)) < long) { return words }
   let parts = words.split(blank-mark).map(part => {
     let start = 0
     for found in part.matches(long-word(long)) {

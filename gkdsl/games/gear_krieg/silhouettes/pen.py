@@ -2,8 +2,10 @@
 
 from cmath import rect
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from math import radians
+from operator import itemgetter
 
 from gkdsl.model.card import INK, PAPER
 
@@ -29,9 +31,8 @@ class Pen:
 
     def part(self, *points: complex, round_: float = 0) -> None:
         """A polygon that stands out from what is behind it."""
-        path = _rounded(points, round_) if round_ else _joined(points)
-        self._marks.append((_stroke(PAPER, 2 * FINE), f"{path}Z"))
         self.shape(*points, round_=round_)
+        self._marks.insert(-1, (_stroke(PAPER, 2 * FINE), self._marks[-1][1]))
 
     def box(self, corner: complex, size: complex, round_: float = 0, color: str = INK) -> None:
         self.shape(*corners(corner, size), round_=round_, color=color)
@@ -45,7 +46,8 @@ class Pen:
         self.line(*points, color=PAPER)
 
     def disc(self, middle: complex, radius: float, color: str = INK) -> None:
-        self.line(middle, middle + 0.01, width=2 * radius, color=color)
+        self._reached += middle + radius * (1 + 1j), middle - radius * (1 + 1j)
+        self._marks.append((_stroke(color, 2 * radius), f"M{_xy(middle)}h.01"))
 
     def ring(self, middle: complex, radius: float) -> None:
         self.disc(middle, radius + FINE / 2, PAPER)
@@ -62,7 +64,7 @@ class Pen:
         left = (min(xs) + max(xs) - width) / 2
         ground = _stroke(INK, FINE), _joined([left + 0.5 - 0.2j, left + width - 0.5 - 0.2j])
         paths = []
-        for style, run in groupby([ground, *self._marks], key=lambda mark: mark[0]):
+        for style, run in groupby([ground, *self._marks], key=itemgetter(0)):
             # Lines can share a path. Shapes that overlap in one might cancel out.
             found = [path for _, path in run]
             found = found if style.startswith("fill") else ["".join(found)]
@@ -89,6 +91,7 @@ def along(start: complex, end: complex, first: float, last: float) -> list[compl
     ]
 
 
+@lru_cache(maxsize=256)
 def _stroke(color: str, width: float) -> str:
     return f'stroke="{color}" stroke-width="{width:.3g}"'
 
