@@ -1,9 +1,10 @@
 """What goes on a card or a sheet, in terms that belong to no game and no page size."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from gkdsl.model.language import N_
 
@@ -259,6 +260,20 @@ def with_unique_tracks(blocks: Sequence[Block]) -> list[Block]:
     return [ticked.get(n, block) for n, block in enumerate(blocks)]
 
 
+# The fields that have words, for the parts in which some do not.
+_WORDS: dict[type, Callable[[Any], Iterable[object]]] = {
+    Stat: attrgetter("label", "value"),
+    Heading: lambda one: (one.label,),
+    Run: lambda one: (one.label,),
+    Gauge: lambda one: (one.label,),
+    Track: attrgetter("label", "note", "runs", "gauges"),
+    Grid: attrgetter("headings", "rows", "title", "notes"),
+    Card: lambda one: one._replace(silhouette=""),
+    Piece: lambda one: one._replace(silhouette=""),
+    dict: dict.values,
+}
+
+
 def texts(part: object) -> list[str]:
     """Every piece of printed text in a block, a card or any part of them."""
     found: list[str] = []
@@ -267,20 +282,10 @@ def texts(part: object) -> list[str]:
         for one in parts:
             if isinstance(one, str):
                 found.append(one)
-            elif isinstance(one, Stat):
-                found.extend((one.label, one.value))
-            elif isinstance(one, (Heading, Run, Gauge)):
-                found.append(one.label)
-            elif isinstance(one, Track):
-                collect((one.label, one.note, one.runs, one.gauges))
-            elif isinstance(one, (Card, Piece)) and one.silhouette:
-                collect(one._replace(silhouette=""))
-            elif isinstance(one, Grid):
-                collect((one.headings, one.rows, one.title, one.notes))
-            elif isinstance(one, (tuple, list)):
+            elif words := _WORDS.get(type(one)):
+                collect(words(one))
+            elif one and isinstance(one, (tuple, list)):
                 collect(one)
-            elif isinstance(one, dict):
-                collect(one.values())
 
     collect([part])
     return found

@@ -1,6 +1,7 @@
 """Declarations to records: follows `extends`, parents first, and only as records are asked for."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from gkdsl.model import limits
@@ -21,9 +22,15 @@ def references(record: Record) -> Iterator[Key]:
     """The records that a record extends or names in its fields."""
     if record.parent:
         yield record.parent.key
-    for name, shape in record.kind.fields.items():
+    for name, shape in _fields_that_may_refer(record.kind):
         if value := record.value(name):
             yield from _references_in(value, shape)
+
+
+@cache
+def _fields_that_may_refer(kind: Kind) -> list[tuple[str, Shape]]:
+    shapes = SwitchShape, ReferenceShape, ListShape, ItemShape
+    return [(name, shape) for name, shape in kind.fields.items() if isinstance(shape, shapes)]
 
 
 def _references_in(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:

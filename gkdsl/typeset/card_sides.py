@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Card, Piece
@@ -14,6 +14,7 @@ from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 # Twice as many would be 5% quicker, but 2,000 cards would then need over 1 GB.
 _BATCH = 32
+_FIRST_BATCH = 8  # of a PDF, so that Typst starts soon
 # Typst hashes all that each function is given, so it gets nothing that it does not print.
 _UNPRINTED = {"key", "row_keys", "source_notes", "type", "bursts", "line", "written"}
 
@@ -28,6 +29,13 @@ class Face(NamedTuple):
     part: Card | Piece  # a card's `blocks` are this side's
     image: str = ""  # a file that the typesetter has
     is_back: bool = False
+
+
+class _Prepared(NamedTuple):
+    """A face as `faces.typ` takes it."""
+
+    content: Tile
+    fits: Iterator[tuple[Fit, Tile]]  # to try in order, each with its content; a piece has none
 
 
 class PdfPage(NamedTuple):
@@ -77,7 +85,7 @@ class PdfFaces:
         self._layout, self._setter = layout, setter
         self._numbers: list[int] = []  # of each face, among those that differ
         self._distinct: dict[Hashable, int] = {}
-        self._waiting: list[Face] = []
+        self._waiting: list[_Prepared] = []
         self._started: list[Callable[[], tuple[bytes, list[int]]]] = []
 
     def __len__(self) -> int:
@@ -88,12 +96,15 @@ class PdfFaces:
         key = one.part._replace(id="") if isinstance(one.part, Piece) else len(self)
         if key not in self._distinct:
             self._distinct[key] = len(self._distinct)
-            self._waiting.append(one)
+            self._waiting.append(_prepared(one, self._layout))
         self._numbers.append(self._distinct[key])
-        if len(self._waiting) == _BATCH:
-            self._start()
+        if len(self._waiting) == (_BATCH if self._started else _FIRST_BATCH):
+            self.flush()
 
-    def _start(self) -> None:
+    def flush(self) -> None:
+        """Starts on the faces that are waiting."""
+        if not self._waiting:
+            return
         draw = partial(self._setter.pdf, "faces")
         work = partial(_fit_and_draw, self._waiting, self._layout, self._setter, draw)
         self._started.append(self._setter.workers.start(work))
@@ -101,8 +112,7 @@ class PdfFaces:
 
     def pages(self, done: OnProgress) -> list[list[PdfPage]]:
         """Each face's pages, once all have been added."""
-        if self._waiting:
-            self._start()
+        self.flush()
         found: list[list[PdfPage]] = []
         for number, result in enumerate(self._started):
             pdf, counts = result()
@@ -169,14 +179,18 @@ def _batches(
     """What `draw` makes of each batch, and how many pages each of its faces has."""
     starts = range(0, len(faces), _BATCH)
     work = partial(_fit_and_draw, layout=layout, setter=setter, draw=draw)
-    drawn = setter.workers.map(work, (faces[start : start + _BATCH] for start in starts))
+    batches = ([_prepared(one, layout) for one in faces[n : n + _BATCH]] for n in starts)
+    drawn = setter.workers.map(work, batches)
     for start, batch in zip(starts, drawn, strict=True):
         yield batch
         done(min(start + _BATCH, len(faces)))
 
 
 def _fit_and_draw(
-    faces: Sequence[Face], layout: Layout, setter: Typesetter, draw: Callable[[TemplateData], T]
+    faces: Sequence[_Prepared],
+    layout: Layout,
+    setter: Typesetter,
+    draw: Callable[[TemplateData], T],
 ) -> tuple[T, list[int]]:
     # Drawn straight after fitting, while Typst still remembers the layout.
     data, counts = _fit_batch(faces, layout, setter)
@@ -203,31 +217,31 @@ def _fitted(one: Face, fit: Fit) -> Tile:
     }
 
 
+def _prepared(one: Face, layout: Layout) -> _Prepared:
+    """The first fit is worked out now, so that Typst's threads need not stop for it."""
+    if isinstance(one.part, Piece):
+        return _Prepared(as_json(one.part), iter(()))
+    fits = ((fit, _fitted(one, fit)) for fit in fits_of(one.part, bool(one.image), layout))
+    fit, content = next(fits)
+    return _Prepared(content, chain([(fit, content)], fits))
+
+
 def _fit_batch(
-    faces: Sequence[Face], layout: Layout, setter: Typesetter
+    faces: Sequence[_Prepared], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
-    contents: list[Tile] = [
-        as_json(one.part) if isinstance(one.part, Piece) else {} for one in faces
-    ]
-    untried = {
-        n: fits_of(one.part, bool(one.image), layout)
-        for n, one in enumerate(faces)
-        if isinstance(one.part, Card)
-    }
+    contents, counts = [one.content for one in faces], [1] * len(faces)
+    untried = {n: one.fits for n, one in enumerate(faces)}
     best: dict[int, Fit] = {}
-    counts = [1] * len(faces)
-    while trial := {n: fit for n, fits in untried.items() if (fit := next(fits, None))}:
-        tried = [_fitted(faces[n], fit) for n, fit in trial.items()]
-        ends = setter.pages_with_label("face-end", "faces", _data(tried, layout))
-        for (n, fit), content, (before, end) in zip(
-            trial.items(), tried, pairwise([0, *ends]), strict=True
-        ):
+    while trial := {n: found for n, fits in untried.items() if (found := next(fits, None))}:
+        tried = _data([content for _fit, content in trial.values()], layout)
+        ends = pairwise([0, *setter.pages_with_label("face-end", "faces", tried)])
+        for (n, (fit, content)), (before, end) in zip(trial.items(), ends, strict=True):
             if n not in best or _rank(fit, end - before) < _rank(best[n], counts[n]):
                 best[n], contents[n], counts[n] = fit, content, end - before
         untried = {n: fits for n, fits in untried.items() if counts[n] > 1}
-    for content, first, count in zip(contents, accumulate(counts, initial=1), counts, strict=False):
+    for n, first in enumerate(accumulate(counts[:-1], initial=1)):
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
-        if count > 1:
-            content.update(first=first, pages=count)
+        if counts[n] > 1:
+            contents[n] = contents[n] | {"first": first, "pages": counts[n]}
     return _data(contents, layout), counts

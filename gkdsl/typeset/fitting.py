@@ -148,33 +148,40 @@ def _place_silhouette(side: Card, width: float, spare: float, em: float) -> _Pla
     aspect = float(box[1]) / float(box[2])
     main, _foot = split_at_tracks(side.blocks)
 
-    def placed(start: int, end: int, wide: float, tall: float, arcs: float = 0) -> _Placed:
+    def placed(
+        start: int, end: int, before: float, wide: float, tall: float, arcs: float
+    ) -> _Placed:
+        """`before` is the height of those blocks without it."""
         blocks, tall = main[start:end], min(tall, wide / aspect)
         wide = wide if arcs else tall * aspect
         words = [one for one in blocks if not (arcs and isinstance(one, Arcs))]
         after = max(_height(words, width - wide - 2.5 / em, em), 0.5 + tall + arcs)
         size = round(wide * em, 1), round(tall * em, 1)
         found = Silhouette(side.silhouette, start, end, *size, bool(arcs))
-        return found, after - _height(blocks, width, em)
+        return found, after - before
 
     def words_in(blocks: Iterable[Block]) -> int:
         return len(list(takewhile(lambda one: isinstance(one, Prose | Arcs), blocks)))
 
     start = len(main) - words_in(reversed(main))
-    band = spare + _height(main[start:], width, em) - 0.7 - min(_ammunition(side.blocks), 2.4)
+    before = _height(main[start:], width, em)
+    band = spare + before - 0.7 - min(_ammunition(side.blocks), 2.4)
     tables = [(n, one) for n, one in enumerate(main) if isinstance(one, Grid)]
     wide = min(width - _columns(tables[0][1]).least_width - 1, 0.3 * width) if tables else 0
     if band >= (_BAND if wide >= _NARROWEST else _LOWEST):
-        return placed(start, len(main), width / 2, min(band, _TALLEST, max(_BAND, 0.85 * band)))
+        tall = min(band, _TALLEST, max(_BAND, 0.85 * band))
+        return placed(start, len(main), before, width / 2, tall, 0)
     if wide < _NARROWEST:
         return None, 0
     start = tables[0][0]
     end = start + 1 + words_in(main[start + 1 :])
     diagrams = sum(len(one.arcs) for one in main[start:end] if isinstance(one, Arcs))
-    tall = _height(main[start:end], width, em) - 0.5
+    before = _height(main[start:end], width, em)
     # The arcs go under it, and so make it smaller, only if that saves a line or the card needs it.
     sides = 0, 2.4 * ceil(diagrams * 4.35 / wide)
-    beside, under = (placed(start, end, wide, max(4.2, tall - arcs), arcs) for arcs in sides)
+    beside, under = (
+        placed(start, end, before, wide, max(4.2, before - 0.5 - arcs), arcs) for arcs in sides
+    )
     return under if beside[1] - under[1] > (1.3 if beside[1] + 1.2 <= spare else 0.05) else beside
 
 
@@ -217,13 +224,12 @@ def _measured_columns(*columns: tuple[Any, ...]) -> _Columns:
 
 def _height(blocks: Sequence[Block], width: float, em: float) -> float:
     small = max(0.8, _MIN_CROWDED_SIZE * _MM_PER_POINT / em)
-    height, before = 0.0, None
+    height, own, before = 0.0, 0.0, None
     for block in blocks:
-        own = estimate_height(block, width, small)
+        above, own = own, estimate_height(block, width, small)
         diagrams = len(block.arcs) * (2 + 2.9 * small) if isinstance(block, Arcs) else width
-        if isinstance(before, Prose) and diagrams < width / 2:
-            beside = estimate_height(before, width - diagrams - 0.8)
-            height += max(own, beside) - estimate_height(before, width)
+        if diagrams < width / 2 and isinstance(before, Prose):
+            height += max(own, estimate_height(before, width - diagrams - 0.8)) - above
         else:
             height += 0.5 + own
         before = block
@@ -236,22 +242,19 @@ def _boxes_width(part: Track | Run, small: float) -> float:
     return small * (_LABEL * len(part.label) + 0.4) + box * part.boxes
 
 
+def _width(stat: Stat) -> float:
+    return 0.4 * (len(stat.label) + len(stat.value)) + 0.5
+
+
 def estimate_height(block: Block, card_width: float, small: float = 0.8) -> float:
     """The height of a block. All lengths are in ems, and `small` is the size of small print."""
-
-    def lines(*widths: float) -> int:
-        return ceil(sum(widths) / card_width)
-
-    def width(stat: Stat) -> float:
-        return 0.4 * len(stat.label + stat.value) + 0.5
-
     match block:
-        case Panels():
-            return 3.75 * lines(*(3.3 * len(panel.stats) for panel in block.panels))
-        case Facts():
-            return 1.25 * lines(*map(width, block.facts)) - 0.55
         case Prose():
-            return 1.2 * sum(lines(width(one)) for one in block.paragraphs) - 0.5
+            return 1.2 * sum([ceil(_width(one) / card_width) for one in block.paragraphs]) - 0.5
+        case Panels():
+            return 3.75 * ceil(sum([3.3 * len(one.stats) for one in block.panels]) / card_width)
+        case Facts():
+            return 1.25 * ceil(sum(map(_width, block.facts)) / card_width) - 0.55
         case Grid():
             if card_width < 2.6 * len(block.headings):  # each row's words go above its figures
                 return 1.1 + 2.5 * len(block.rows)

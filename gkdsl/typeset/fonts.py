@@ -101,7 +101,7 @@ def check_glyphs(
     """Warns of characters that no font has. Typst draws a box for each, and says nothing."""
     fonts_now = fingerprint(folder)
     for part, at in parts:
-        letters = set("".join(text for text in texts(part) if not text.isascii()))
+        letters = set("".join(texts(part)))
         missing = [
             f"{letter} (U+{ord(letter):04X})"
             for letter in sorted(letters - COMMON_LETTERS - {BLANK})

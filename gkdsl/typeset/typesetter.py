@@ -107,6 +107,7 @@ class Typesetter:
     def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
         self._folder, self._font_folder, self.workers = folder, font_folder, workers
         self._compilers: dict[tuple[int, str, bool], tuple[typst.Compiler, Path]] = {}
+        self._written: dict[Path, TemplateData] = {}  # so what is given must not be changed
         self._numbers = count()
         self._pictures: dict[bytes, str] = {b"": ""}
         for template in _TEMPLATES.glob("*.typ"):
@@ -140,7 +141,10 @@ class Typesetter:
         compiler, file = self._compilers[key]
         # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.
         plain = {key: as_json(data[key]) for key in data}
-        file.write_bytes(json.dumps(plain, default=self.add_picture, check_circular=False).encode())
+        if plain != self._written.get(file):
+            text = json.dumps(plain, default=self.add_picture, check_circular=False)
+            file.write_bytes(text.encode())
+            self._written[file] = plain
         return compiler
 
     def pages_with_label(self, label: str, template: str, data: TemplateData) -> list[int]:

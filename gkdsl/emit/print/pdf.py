@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -52,9 +53,9 @@ def document(job: Job, *decks: PrintDeck, meanwhile: Callable[[], None] = lambda
         faces = card_sides.PdfFaces(layout, setter)
         counts = [_add_faces(deck, faces, layout, setter) for deck in decks]
         meanwhile()
-        # Here, since pypdf is slow to import.
-        from gkdsl.typeset.printer_settings import with_printer_settings
-
+        # pypdf is slow to import, and Typst's last batch leaves a core free.
+        faces.flush()
+        setter.workers.start(partial(import_module, "pypdf"))
         face_pages = iter(faces.pages(job.progress_of("Laying out cards", len(faces))))
         imposed = [
             copy
@@ -80,6 +81,8 @@ def document(job: Job, *decks: PrintDeck, meanwhile: Callable[[], None] = lambda
     if layout.ruler and any(page.cuts and not page.ruler for page in pages):
         message, hint = "The margin has no room for the ruler.", Action("remove_ruler")
         job.catalog.problems.note("left-out", message, hint=hint)
+    from gkdsl.typeset.printer_settings import with_printer_settings
+
     pdf = with_printer_settings(pdf, layout, has_cards=bool(pages))
     done(1)
     return pdf

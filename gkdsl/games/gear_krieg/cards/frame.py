@@ -283,13 +283,13 @@ def _back(unit: Costed, context: CardContext, traits: Sequence[RatedTrait]) -> l
     scope, hero, distances = context.scope, context.hero, context.distances
     own = [r for r in rule_records(unit, scope) if not isinstance(r, Ability)]
     records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *context.options()]
-    explained = filter(rule_text, dict.fromkeys(records))
+    rules = {r: rule_text(r, distances.scaled_text) for r in records}
     found = [
         *kind_rules(unit, context),
         *_scale_rules(traits, _blasts(unit, context), distances),
-        *(Stat(f"{rule_name(r)}.", rule_text(r, distances.scaled_text)) for r in explained),
+        *(Stat(f"{rule_name(r)}.", rule) for r, rule in rules.items() if rule),
     ]
-    unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
+    unexplained = [rule_name(r) for r in records if not rules[r] and not r.house_design]
     if unexplained:
         found.append(Stat("", _("See the rulebook for {names}.", names=joined(unexplained))))
     if unit.erratum:
