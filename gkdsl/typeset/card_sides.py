@@ -14,7 +14,6 @@ from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 # Twice as many would be 5% quicker, but 2,000 cards would then need over 1 GB.
 _BATCH = 32
-_FIRST_BATCH = 8  # of a PDF, so that Typst starts soon
 # Typst hashes all that each function is given, so it gets nothing that it does not print.
 _UNPRINTED = {"key", "row_keys", "source_notes", "type", "bursts", "line", "written"}
 
@@ -98,7 +97,7 @@ class PdfFaces:
             self._distinct[key] = len(self._distinct)
             self._waiting.append(_prepared(one, self._layout))
         self._numbers.append(self._distinct[key])
-        if len(self._waiting) == (_BATCH if self._started else _FIRST_BATCH):
+        if len(self._waiting) == _BATCH:
             self.flush()
 
     def flush(self) -> None:

@@ -43,7 +43,7 @@
     ),
     (
       label: label, weight: if strong { 800 } else { 700 },
-      height: style.font-size * big-figures * (1.06 + 0.15 * roominess(style)) + style.at("extra-height", default: 0pt),
+      height: style.font-size * big-figures * (1.06 + 0.15 * style.roominess) + style.at("extra-height", default: 0pt),
     ),
   )
 }
@@ -101,7 +101,7 @@
     title-line(part.title, style)
   }
   for (number, paragraph) in part.paragraphs.enumerate() {
-    block(above: if number > 0 { 0.52em + 0.14em * roominess(style) } else { 0pt }, width: 100%, {
+    block(above: if number > 0 { 0.52em + 0.14em * style.roominess } else { 0pt }, width: 100%, {
       if paragraph.label != "" { text(weight: 700, fill: style.dark, user-text(paragraph.label)) + [ ] }
       user-text(paragraph.value, blank: if paragraph.value == blank-mark { 1fr } else { 3em })
     })

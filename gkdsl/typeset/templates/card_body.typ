@@ -1,11 +1,10 @@
 // Where a card's blocks and its picture go, under its heading.
+// A card's `style` also has the `gap` between its blocks, and the `depth` of its page inside the margins.
 #import "style.typ": *
-#import "blocks.typ": draw, drawers
-#import "drawings.typ": arcs-width, grown, lined-plan, lined-tracks
+#import "blocks.typ": drawers
+#import "drawings.typ": arcs, arcs-width, grown, lined-plan, lined-tracks
 #import "ornaments.typ": inked
 #import "tables.typ": best-table-plan
-
-#let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
 
 // The most of a picture that may be cropped, and the share of a card that makes it a good size.
 #let max-crop = 0.12
@@ -17,13 +16,14 @@
 // One block under another, but with the arcs beside the words before them, to save height.
 #let stack-blocks(blocks, style) = while blocks.len() > 0 {
   let part = blocks.remove(0)
-  let is-before-arcs = part.type == "Prose" and blocks.len() > 0 and blocks.first().type == "Arcs"
   let body = drawers.at(part.type)(part, style)
-  block(above: gap(style), width: 100%, if is-before-arcs and arcs-width(blocks.first(), style) < style.width * 0.5 {
-    let diagrams = blocks.remove(0)
-    let width = arcs-width(diagrams, style)
-    stack(dir: ltr, spacing: 2mm, block(width: 100% - width - 2mm, body), block(width: width, draw(diagrams, style)))
-  } else { body })
+  if part.type == "Prose" and blocks.len() > 0 and blocks.first().type == "Arcs" {
+    let width = arcs-width(blocks.first().arcs.len(), style.font-size, style.roominess)
+    if width < style.width * 0.5 {
+      body = stack(dir: ltr, spacing: 2mm, block(width: 100% - width - 2mm, body), block(width: width, arcs(blocks.remove(0), style)))
+    }
+  }
+  block(above: style.gap, width: 100%, body)
 }
 
 // Lines to write on, in what room is left.
@@ -59,8 +59,8 @@
     let plan = lined-plan(last, style)
     // Only a block of `1fr` learns what is spare, and it cannot overflow. So it draws the tracks,
     // and their empty shape after it keeps their room, or shows that they need another card.
-    if pages > 1 { block(above: gap(style), height: 0pt) } else {
-      spare-room(style.depth, gap(style), height => {
+    if pages > 1 { block(above: style.gap, height: 0pt) } else {
+      spare-room(style.depth, style.gap, height => {
         let plan = grown(plan, height)
         place(block(width: style.width, height: style.depth, lined-tracks(last, plan, style) + writing-lines(plan.spare, style)))
       })
@@ -80,18 +80,18 @@
   let narrow = style + (width: style.width - width - 2.5mm)
   let (words, under, is-cramped) = ((), (), false)
   for part in beside {
-    if picture.has_arcs and part.type == "Arcs" { under.push(draw(part, style)) } else { words.push(part) }
+    if picture.has_arcs and part.type == "Arcs" { under.push(arcs(part, style)) } else { words.push(part) }
     if part.type == "Grid" and best-table-plan(part, narrow).is-cramped { is-cramped = true }
   }
   // It must not make a table's type smaller.
   if is-cramped { stack-blocks(blocks, style) } else {
     let words = if beside.len() == 0 { writing-lines(picture.height * 1mm + 1mm, narrow) } else { stack-blocks(words, narrow) }
     stack-blocks(blocks.slice(0, picture.start), style)
-    block(above: gap(style), breakable: false, stack(
+    block(above: style.gap, breakable: false, stack(
       dir: ltr, spacing: 2.5mm, block(width: narrow.width, words),
       block(width: width, align(center, stack(spacing: 1mm, silhouette(picture, style), ..under))),
     ))
-    stack-blocks(blocks.slice(picture.end), style)
+    if picture.end < blocks.len() { stack-blocks(blocks.slice(picture.end), style) }
   }
 }
 
@@ -104,7 +104,7 @@
   (extra-height: extra-height, remaining: extra - extra-height * rows)
 }
 
-#let beside-picture(width, style) = style + (width: style.width - width - gap(style))
+#let beside-picture(width, style) = style + (width: style.width - width - style.gap)
 
 // The best size for a picture beside `blocks` in `room`, or none if no size scores over `min-score`.
 // Its score is its area, less `waste` times what it leaves over beside it.
@@ -131,10 +131,10 @@
 
 #let picture-row(blocks, file, size, style) = {
   let picture = block(radius: style.radius, clip: true, stroke: 0.4pt + style.rule, image(file, width: size.width, height: size.height, fit: "cover"))
-  block(above: gap(style), width: 100%, breakable: false, if "extra-height" not in size { align(center, picture) } else {
+  block(above: style.gap, width: 100%, breakable: false, if "extra-height" not in size { align(center, picture) } else {
     let narrow = beside-picture(size.width, style) + (extra-height: size.extra-height)
     let beside = stack-blocks(blocks, narrow) + block(height: size.remaining, writing-lines(size.remaining, narrow))
-    grid(columns: (1fr, size.width), column-gutter: gap(style), beside, picture)
+    grid(columns: (1fr, size.width), column-gutter: style.gap, beside, picture)
   })
 }
 
@@ -148,15 +148,15 @@
 #let body-with-picture(main, foot, face, style, room, area) = {
   let aspect = aspect-of(face.image)
   let count = main.len()
-  let below = if foot.len() > 0 { height-of(foot, style) + gap(style) } else { 0pt }
+  let below = if foot.len() > 0 { height-of(foot, style) + style.gap } else { 0pt }
   let first-prose = count
   while first-prose > 0 and main.at(first-prose - 1).type in ("Prose", "Arcs") { first-prose -= 1 }
   let spans = (..range(1, calc.min(count, 3) + 1).map(end => (0, end)), (0, count), (first-prose, count), (count, count)).dedup()
   let largest(room) = {
     let best = (score: 0)
     for (start, end) in spans {
-      let others = (main.slice(0, start), main.slice(end)).map(blocks => if blocks.len() > 0 { height-of(blocks, style) + gap(style) } else { 0pt })
-      let remaining = room - others.sum() - gap(style) - 0.2mm
+      let others = (main.slice(0, start), main.slice(end)).map(blocks => if blocks.len() > 0 { height-of(blocks, style) + style.gap } else { 0pt })
+      let remaining = room - others.sum() - style.gap - 0.2mm
       // Beside the first blocks it looks best, so another place must be much better.
       let min-score = best.score * if start > 0 { 1.25 } else { 1 }
       // After the last block come lines to write on. Anywhere else, what is left over is a hole.

@@ -1,6 +1,5 @@
 // A PDF to print. Each deck has whole sheets, such as a roster, and then pages of cards.
 #import "/style.typ": *
-#import "/sheet.typ": sheet
 
 #let data = json("data.json")
 #let mm(pair) = pair.map(length => length * 1mm)
@@ -68,7 +67,10 @@
 }
 
 #for (number, deck) in data.decks.enumerate(start: 1) {
-  for part in deck.sheets { sheet(part, data) }
+  for part in deck.sheets {
+    import "/sheet.typ": sheet // here, since most documents have none
+    sheet(part, data)
+  }
   // What follows a roster starts on a new sheet of paper, and not on its back.
   if data.duplex and deck.sheets.len() > 0 and (deck.pages.len() > 0 or number < data.decks.len()) {
     set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)

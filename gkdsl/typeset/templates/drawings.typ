@@ -9,12 +9,10 @@
 // The fewest boxes of ammunition that a card shows, and those for an amount that is not known.
 #let (fewest-shown, unknown-boxes) = (20, 60)
 
-#let is-compact(style) = style.at("compact", default: false)
-
 // All that a drawing needs of a style.
 #let pen-of(style) = (
-  side: calc.max(min-side, style.font-size * if is-compact(style) { 0.9 } else { 1.14 + 0.07 * roominess(style) }),
-  size: small(style.font-size), fill: style.panel-fill, faint: style.faint,
+  side: calc.max(min-side, style.font-size * if style.compact { 0.9 } else { 1.14 + 0.07 * style.roominess }),
+  size: small(style.font-size), gap: 0.6mm + 0.25mm * style.roominess, fill: style.panel-fill, faint: style.faint,
 )
 
 // A cross, drawn three times over to make it bold.
@@ -173,7 +171,7 @@
 
 #let roll-call(part, style) = {
   let pen = pen-of(style)
-  let side = calc.max(min-side, style.font-size * if style.font-size > min-font-size { 1.14 + 0.04 * roominess(style) } else { 0.9 })
+  let side = calc.max(min-side, style.font-size * if style.font-size > min-font-size { 1.14 + 0.04 * style.roominess } else { 0.9 })
   let row = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (side + 0.42mm)
   let words = calc.max(..part.tracks.map(track => estimated-width(track.label + track.note, style.font-size) * 0.85))
   let across = calc.clamp(calc.floor(style.width / (row + calc.min(words, style.font-size * if style.font-size > min-font-size { 10.5 } else { 7.4 }) + 2.2 * style.font-size)), 1, 3)
@@ -188,7 +186,7 @@
       circles(track.boxes, track.marked, side, pen),
     )
   } else { ([], [], []) }
-  let above = style.font-size * (0.24 + 0.06 * roominess(style))
+  let above = style.font-size * (0.24 + 0.06 * style.roominess)
   grid(
     columns: (auto, 1fr, row + 0.8mm) * across,
     align: horizon,
@@ -198,7 +196,6 @@
   )
 }
 
-#let line-gap(style) = 0.6mm + 0.25mm * roominess(style)
 #let tracks-title(words, fill) = text(weight: 800, fill: fill, tracking: 0.04em, upper(words))
 
 // A track's label, and its boxes. Tracks recur but for their ammunition, so it comes without that.
@@ -286,7 +283,8 @@
 
 // With `is-drawn` off, it only takes up its room.
 #let lined-tracks(part, plan, style, is-drawn: true) = {
-  let ((columns, heads, rows, heights), between) = (plan, line-gap(style))
+  let (columns, heads, rows, heights) = plan
+  let between = columns.pen.gap
   set text(size: columns.pen.size)
   let heading = if is-drawn { lined-heading(part.title, part.note, style.dark, style.faint) } else { hide(lined-heading(part.title, part.note, black, black)) }
   block(sticky: true, breakable: false, below: between + 0.3mm, heading)
@@ -300,7 +298,8 @@
 }
 
 #let run-on-tracks(part, style) = {
-  let (pen, between) = (pen-of(style), line-gap(style))
+  let pen = pen-of(style)
+  let between = pen.gap
   set text(size: pen.size)
   set par(leading: between)
   let (ladders, others) = ((), ())
@@ -317,10 +316,10 @@
     run-on
   }
   // The most crowded card leaves out how to use its tracks.
-  if part.note != "" and not is-compact(style) { block(above: between + 0.3mm, text(fill: style.faint, user-text(part.note))) }
+  if part.note != "" and not style.compact { block(above: between + 0.3mm, text(fill: style.faint, user-text(part.note))) }
 }
 
-#let tracks(part, style) = if part.roll { roll-call(part, style) } else if part.lined and not is-compact(style) {
+#let tracks(part, style) = if part.roll { roll-call(part, style) } else if part.lined and not style.compact {
   context lined-tracks(part, lined-plan(part, style), style)
 } else { run-on-tracks(part, style) }
 
@@ -340,8 +339,8 @@
   stack(spacing: -side, ..layers.map(layer => block(width: side, height: side, layer)))
 }
 
-#let diagram-side(style) = style.font-size * (2 + 0.4 * roominess(style))
-#let arcs-width(part, style) = part.arcs.len() * (diagram-side(style) + 2.9 * small(style.font-size))
+#let diagram-side(font-size, roominess) = font-size * (2 + 0.4 * roominess)
+#let arcs-width(count, font-size, roominess) = count * (diagram-side(font-size, roominess) + 2.9 * small(font-size))
 
 #let captioned-arc(arc, side, size, inks) = box(width: side + 2.89 * size, height: side, {
   set text(size: size)
@@ -351,5 +350,5 @@
 
 #let arcs(part, style) = {
   let inks = (line: style.faint, fill: style.panel-fill, covered: if not style.ink { apart(style.accent.lighten(45%), white, black, least: 1.3) })
-  for arc in part.arcs { captioned-arc(arc, diagram-side(style), small(style.font-size), inks) }
+  for arc in part.arcs { captioned-arc(arc, diagram-side(style.font-size, style.roominess), small(style.font-size), inks) }
 }

@@ -1,7 +1,7 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 // With a `sheet`, the sides are tiles of one page.
 #import "/style.typ": *
-#import "/card_body.typ": aspect-of, gap, body-with-picture, foot-blocks, stack-blocks, with-silhouette
+#import "/card_body.typ": aspect-of, body-with-picture, foot-blocks, stack-blocks, with-silhouette
 #import "/ornaments.typ": border, faint-picture, heading-ground, small-picture
 #import "/piece.typ": piece
 #import "/tiles.typ": tiled
@@ -139,6 +139,7 @@
   let foot = 3.4mm + rim + if in-margin { footer-height } else { 1.5mm }
   style += (
     font-size: face.font_size * 1pt, roominess: face.roominess, compact: face.compact,
+    gap: face.font_size * 1pt * (0.5 + 0.14 * face.roominess),
     width: width - 2 * edge, depth: height - strip-height - 1.4mm - foot,
   )
   let footer = footer-of(face.footer, style.width, style.faint) + [#metadata(none) <face-end>]
@@ -154,7 +155,7 @@
     {
       v(-strip-height - 1.4mm)
       context heading-and-body(face, blocks, tracks, silhouette, height - foot, style)
-      if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer) } else { block(above: gap(style), footer) }
+      if in-margin { place(bottom, dy: foot - 2.2mm - rim, footer) } else { block(above: style.gap, footer) }
     },
   )
 }

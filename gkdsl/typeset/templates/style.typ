@@ -74,13 +74,13 @@
     zebra: tint(7%),
     rule: if ruled or slanted { text.lighten(25%) } else { dark.lighten(45%) },
     faint: apart(luma(80), ground, black),
+    // These come from a card's `Fit`, which `fitting.py` explains.
+    roominess: 0,
+    compact: false,
   )
 }
 
 #let small(size) = calc.max(min-font-size, size * 0.8)
-
-// From 0 to 3: how much room a card has to spare.
-#let roominess(style) = style.at("roominess", default: 0)
 
 #let base-style(body) = {
   set text(font: card-font, stretch: 75%, fill: luma(20), hyphenate: false, lang: "en")

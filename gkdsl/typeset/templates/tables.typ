@@ -139,7 +139,7 @@
   let is-short = not plan.stacked and part.rows.len() <= short-rows and calc.max(0, ..part.rows.flatten().map(str.len)) <= short-cell
   set text(size: plan.size)
   if part.title != "" { title-line(part.title, style + (font-size: plan.size)) }
-  (if is-short { short-table } else { long-table })(part, plan, plan.size * (0.26 + 0.09 * roominess(style)), style)
+  (if is-short { short-table } else { long-table })(part, plan, plan.size * (0.26 + 0.09 * style.roominess), style)
   for note in part.notes {
     block(above: 0.5em, text(size: small(plan.size) * 1.08, fill: style.faint, user-text(note)))
   }
