@@ -12,7 +12,7 @@ from gkdsl.typeset.page_style import page_style
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
-# Twice as many would be 5% quicker, but 2,000 cards would then need over 1 GB.
+# More would be no quicker, and 2,000 cards would need more memory.
 _BATCH = 32
 # Typst hashes all that each function is given, so it gets nothing that it does not print.
 _UNPRINTED = {"key", "row_keys", "source_notes", "type", "bursts", "line", "written"}

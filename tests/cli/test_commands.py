@@ -190,7 +190,7 @@ def test_diff_refuses_what_is_no_export(desk, content):
 def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
     import pty
 
-    text = "".join(record(f"obstacle o{n}", tv=1) for n in range(30)) + tank(
+    text = "".join(record(f"obstacle o{n}", tv=1) for n in range(40)) + tank(
         weapons="mp42", year=1939
     )
     quiet = desk.build(text, "--format", "pdf").err
@@ -203,7 +203,7 @@ def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
     )
     seen = os.read(ours, 10_000)
     os.close(ours), os.close(theirs)
-    assert b"24/31" in seen
+    assert b"32/41" in seen
     assert bool(re.search(rb"\x1b\[[0-9;]*3[0-9;]+m", seen)) == (not no_color)
 
 

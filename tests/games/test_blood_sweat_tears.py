@@ -210,7 +210,7 @@ def test_a_section_leader_is_a_rifle_base(odds):
 def test_cards_give_each_section_its_own_fire_and_move(desk):
     text = card_text(desk, UNITS, "plus_one,torch,pair").casefold()
     assert text.count("cannot charge") == 1
-    assert [text.count(pace) for pace in ("15 never", "15 6", "15 10")] == [1, 1, 1]
+    assert [text.count(f"15 move {pace} fire") for pace in ("never", 6, 10)] == [1, 1, 1]
     assert "2 within 15 cm" in text
 
 

@@ -63,7 +63,7 @@
   let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, title-width), 1.15, 1.85) * style.font-size
   let names = box(width: 1fr, baseline: horizon, {
     set text(fill: style.on-band)
-    block(close-set(title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme), leading: 0.3em))
+    block(close-set(title-text(user-text(face.title, blank: 100%, long: calc.clamp(int(room / size * 1.6), 6, 18)), size, data.theme), leading: 0.3pt * face.font_size))
     block(above: style.font-size * 0.55, text(size: calc.max(min-font-size, style.font-size * 0.88), weight: 500, user-text(face.subtitle, blank: 5em)))
   })
   heading-ground(

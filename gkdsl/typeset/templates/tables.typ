@@ -136,7 +136,8 @@
 
 #let grid-block(part, style) = {
   let plan = best-table-plan(part, style)
-  let is-short = not plan.stacked and part.rows.len() <= short-rows and calc.max(0, ..part.rows.flatten().map(str.len)) <= short-cell
+  // The most crowded card may need to split even a short one.
+  let is-short = not (plan.stacked or style.compact) and part.rows.len() <= short-rows and calc.max(0, ..part.rows.flatten().map(str.len)) <= short-cell
   set text(size: plan.size)
   if part.title != "" { title-line(part.title, style + (font-size: plan.size)) }
   (if is-short { short-table } else { long-table })(part, plan, plan.size * (0.26 + 0.09 * style.roominess), style)

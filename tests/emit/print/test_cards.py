@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import itemgetter
 
 import pytest
@@ -13,6 +13,7 @@ from reading import MM, box, faces, letters_in, pages, pdf_text
 from support import ROOT, first_is_quick, record, tank
 
 INDEX, POKER, UPRIGHT = (127, 76.2), (88.9, 63.5), (63.5, 88.9)
+MARGIN = {"x0": -0.01, "top": -0.01, "x1": 0.01, "bottom": 0.01}
 
 
 def cards(desk, text, size=INDEX, *flags):
@@ -29,9 +30,13 @@ def marked(card):
     """A card's words line by line, with each run of boxes as their number in brackets."""
     parts = [(w, w["text"]) for w in card.extract_words(x_tolerance=1, y_tolerance=1)]
     for shape in card.rects:
-        count = shape["width"] / shape["height"]
-        if 1.8 < shape["height"] * MM < 3.7 and abs(count - round(count)) < 0.01:
-            parts.append((shape, "□" * round(count)))
+        inside = card.within_bbox([shape[side] + by for side, by in MARGIN.items()], strict=False)
+        across = 1 + sum(abs(one["height"] - shape["height"]) < 0.01 for one in inside.lines)
+        down = 1 + sum(abs(one["width"] - shape["width"]) < 0.01 for one in inside.lines)
+        side = shape["width"] / across
+        if 1.8 < side * MM < 3.7 and abs(shape["height"] / down - side) < 0.01:
+            for top in (shape["top"] + row * side for row in range(down)):
+                parts.append((shape | {"top": top, "bottom": top + side}, "□" * across))
     lines = []
     for part, words in sorted(parts, key=lambda both: both[0]["top"] + both[0]["bottom"]):
         middle = (part["top"] + part["bottom"]) / 2
@@ -96,12 +101,28 @@ def test_the_armor_track_has_the_thresholds_for_each_point_lost(desk):
     assert ladder(desk, tank(armor=4)) == [[4, 3, 2, 1], [8, 6, 4, 2], [12, 9, 6, 3]]
 
 
+@pytest.mark.parametrize("theme", first_is_quick(["color", "manual", "pulp"]))
+def test_each_threshold_is_in_the_middle_of_its_box(desk, theme):
+    # They have one, two and three digits, and the track takes two lines.
+    [card] = cards(desk, tank(armor=35), INDEX, "--theme", theme)
+    columns = []
+    for strip in (one for one in card.rects if 6 < one["height"] * MM < 9 and one["stroke"]):
+        inside = card.within_bbox([strip[side] + by for side, by in MARGIN.items()])
+        edges = sorted({strip["x0"], strip["x1"], *(line["x0"] for line in inside.lines)})
+        for left, right in pairwise(edges) if inside.lines else ():
+            cell = card.within_bbox((left, strip["top"] - 2, right, strip["bottom"] + 2))
+            words = cell.extract_words(x_tolerance=0.5, y_tolerance=1)
+            columns.append([int(word["text"]) for word in words])
+            assert all(abs(w["x0"] + w["x1"] - left - right) < 0.2 for w in words)
+    assert columns == [[n, 2 * n, 3 * n] for n in range(35, 0, -1)]
+
+
 @pytest.mark.slow
 def test_added_armor_is_in_the_panel_by_arc_and_leads_the_track(desk):
     perks = "reinforced_armor(rating: 2, arc: F), reinforced_armor(rating: 1, arc: L), skirts"
     skirts = record("perk skirts", points=1, effects="armor(amount: 1, arc: Rr, target: infantry)")
     assert ladder(desk, skirts + tank(armor=3, perks=perks))[1] == [10, 8, 6, 4, 2]
-    assert "3 6 9 +2 +1 (+1) Light Heavy Overkill Front Left Rear" in pdf_text()[0]
+    assert "3 Light 6 Heavy 9 Overkill +2 Front +1 Left (+1) Rear" in pdf_text()[0]
 
 
 @pytest.mark.slow
@@ -110,7 +131,7 @@ def test_a_projects_damage_table_gives_the_thresholds(desk):
     desk.write("gkdsl.yaml", "name: Club\n")
     desk.write("rules/damage_vs_armor.yaml", table.replace("overkill, 3", "overkill, 5"))
     assert ladder(desk, tank(armor=3))[2] == [15, 10, 5]
-    assert "3 6 15 Light Heavy Overkill" in pdf_text()[0]
+    assert "3 Light 6 Heavy 15 Overkill" in pdf_text()[0]
 
 
 def test_the_demo_rules_count_hits(desk):
@@ -353,3 +374,13 @@ def test_a_squad_s_rof_includes_its_hero_s_two_fisted(desk):
 def test_rounds_too_few_for_a_burst_get_no_box(desk):
     desk.build(tank(weapons="light_mg(arc: T, ammo: 250)"))
     assert "×20 +10" in pdf_text()[0]
+
+
+@pytest.mark.parametrize("count", first_is_quick([6, 7, 30]))
+def test_each_card_with_a_tables_rows_has_its_heading(desk, count):
+    text = "".join(record(f'weapon w{n} "Gun{n}x"', range=2, damage="x3") for n in range(count))
+    weapons = ", ".join(f"w{n}(arc: T, ammo: 5)" for n in range(count))
+    sides = [marked(one) for one in cards(desk, text + tank(weapons=weapons), POKER)]
+    rows = [re.findall(r"Gun(\d+)x T 2 4 8 16", side) for side in sides]
+    assert sorted(int(n) for some in rows for n in some) == list(range(count))
+    assert [bool(some) for some in rows] == ["Arc S M L Ex" in side for side in sides]

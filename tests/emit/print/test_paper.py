@@ -1,5 +1,6 @@
 """Where cards land on the paper, in what order, and what the printer is told."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,9 +20,7 @@ def wire(count):
 
 def preferences(path="build/gear_krieg.pdf"):
     with pdfplumber.open(path) as pdf:
-        return {
-            key: value.name for key, value in pdf.doc.catalog["ViewerPreferences"].resolve().items()
-        }
+        return {key: value.name for key, value in pdf.doc.catalog["ViewerPreferences"].items()}
 
 
 def boxes(name):
@@ -105,6 +104,21 @@ def test_the_printer_is_told_not_to_scale_and_where_to_cut(desk, duplex, edge):
     assert boxes("trimbox")[0] == pytest.approx(
         [a + b for a, b in zip(around, (3, 3, -3, -3), strict=True)]
     )
+
+
+def test_every_entry_in_the_tables_of_objects_is_exact(desk):
+    """Most readers repair a wrong one in silence, and a printer may not."""
+    desk.build(tank(name="startxref 7 %%EOF") + wire(9), "--format", "pdf", "--bleed", "2mm")
+    pdf = Path("build/gear_krieg.pdf").read_bytes()
+    start, entries = int(pdf.split()[-2]), []
+    while start:
+        table = re.compile(rb"xref\s(.*?)trailer(.*?)startxref", re.DOTALL).match(pdf, start)
+        for first, rows in re.findall(rb"(?m)^(\d+) \d+\n((?:\d{10} \d{5} [nf]\s\s)+)", table[1]):
+            entries += [(n, row) for n, row in enumerate(rows.splitlines(), int(first)) if n]
+        start = int(before[1]) if (before := re.search(rb"/Prev (\d+)", table[2])) else 0
+    # The catalog and the three pages are there twice.
+    assert len(entries) - len(dict(entries)) == 4
+    assert all(pdf.startswith(b"%d 0 obj" % n, int(row[:10])) for n, row in entries)
 
 
 def test_a_grid_that_fills_the_paper_is_trimmed_nowhere(desk):

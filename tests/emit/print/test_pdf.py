@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
 from gkdsl.games import GAMES
+from gkdsl.typeset.fonts import COMMON_LETTERS
 
 from support import TANK_TV, first_is_quick, record, tank
 
@@ -200,12 +203,19 @@ def test_flags_win_over_the_settings_and_ink_is_saved(desk):
     [page] = pages()
     assert (sorted([page.width, page.height]), len(faces(page, 120, 70))) == ([612, 792], 1)
     inked = [s for s in page.rects + page.curves if s["fill"] and s["non_stroking_color"] != 1]
+    inked = [shape for shape in inked if shape["height"] > 1]  # a rule may be a thin shape
     assert sum(shape["width"] * shape["height"] for shape in inked) * MM**2 < 0.01 * 120 * 70
 
 
 def test_cyrillic_and_polish_are_drawn(desk):
     assert desk.build(tank(name="Т-34 Łoś"), "--format", "pdf").err == ""
     assert "Т-34 Łoś" in pdf_text()[0]
+
+
+def test_the_letters_that_are_not_checked_are_all_in_the_card_font(desk):
+    letters = [c for c in sorted(COMMON_LETTERS) if c.isprintable() and c not in ' "\\']
+    assert desk.build(tank(notes=f'"{" ".join(letters)}"'), "--format", "pdf").err == ""
+    assert set(letters) <= {c["text"] for page in pages() for c in page.chars}
 
 
 def test_a_missing_character_is_named_and_a_font_folder_supplies_it(desk):
@@ -241,10 +251,10 @@ def test_a_vehicle_card_has_everything(desk):
     found = printed(desk, text)
     for words in (
         "Germany · 1942 · House design",
-        "9 4 2* Size Crew Actions",
-        "−3 −2 Maneuver Fire Control",
-        "2/4 4/7 Walk Ground",
-        "12 24 36 Light Heavy Overkill",
+        "9 Size 4 Crew 2* Actions",
+        "−3 Maneuver −2 Fire Control",
+        "2/4 Walk 4/7 Ground",
+        "12 Light 24 Heavy 36 Overkill",
         "Sensors None Communications −2/3 km Deployment Range 200 km",
         "Name Arc S M L Ex Acc DM # Ammo Special",
         "L/60 T 4 8 16 32 0 ×8 1 80",
@@ -253,7 +263,8 @@ def test_a_vehicle_card_has_everything(desk):
         "Punch – – – – – – ×4 2",
         "Kick – – – – – – ×9 1",
         "Flaws Overheating",
-        "12 24 36 11 22 33",
+        "Light Heavy Overkill 12 11 10 9 8 7 6 5 4 3 2 1 24 22 20",
+        "6 4 2 36 33 30",
         "TV ≈",
     ):
         assert words in found
@@ -263,7 +274,7 @@ def test_a_squad_card_has_everything(desk):
     text = record("squad s", troopers='2 x "Gunner"(mp42)', equipment="mortar_8cm, radio_2")
     found = printed(desk, text)
     for words in (
-        "Qualified 2",
+        "Qualified Quality 2 Skill",
         "−2/2 km",
         "MP42 2 1 2 4 8 0 ×2 2 1→1",
         "Crew-served",
@@ -341,7 +352,7 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
     found = " ".join(cards)
     assert [
         found.count(w)
-        for w in (f"TV ≈{tv}", "Veteran, Skill 3", "×8 1 64", "×11 1 16", "Elite 4", "TV 8")
+        for w in (f"TV ≈{tv}", "Veteran, Skill 3", "×8 1 64", "×11 1 16", "Elite Quality 4", "TV 8")
     ] == [2] * 6
     assert (found.count("25-pdr"), found.count("Spare")) == (1, 0)
 
@@ -408,3 +419,20 @@ def test_each_game_has_a_reference_sheet(desk, game, row):
 def test_with_no_project_every_game_gets_a_reference_sheet(desk):
     desk.ok("build", "--format", "reference")
     assert {path.name for path in Path("build").iterdir()} == {f"{g}-reference.pdf" for g in GAMES}
+
+
+@pytest.mark.parametrize("has_threads", [True, False])
+def test_cards_in_many_batches_keep_their_order_and_their_backs(desk, monkeypatch, has_threads):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("gkdsl.typeset.card_sides._BATCH", 3)
+    if not has_threads:
+        monkeypatch.setattr(threading.Thread, "start", refuse)
+    notes = {2: '"' + "word " * 900 + '"'}
+    text = "".join(tank(f"t{n}", f"Tank{n}", notes=notes.get(n)) for n in range(5))
+    desk.build(text, "--format", "pdf", "--duplex", "short-edge")
+    names = re.findall(r"Tank(\d)", " ".join(pdf_text()))
+    assert list(dict.fromkeys(re.findall(r"Tank(\d)", " ".join(pdf_text()[::2])))) == list("01234")
+    assert [names.count(n) for n in "0134"] == [2] * 4
+    assert " ".join(pdf_text()).count("word") == 900

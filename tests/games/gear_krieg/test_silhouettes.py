@@ -1,6 +1,7 @@
 """Silhouettes are drawn from a unit's figures."""
 
 import random
+import re
 from xml.etree import ElementTree
 
 from gkdsl.games.gear_krieg.silhouettes import silhouette
@@ -61,3 +62,11 @@ def test_every_vehicle_gun_and_squad_of_the_library_has_one(desk):
     found = [silhouette(catalog.unit(key, Unit)) for key in keys]
     assert all(found)
     assert len(set(found)) > len(keys) / 2
+
+
+def test_no_line_is_so_short_that_it_is_left_out(desk):
+    """A wheel or a lamp is a line with round ends, and one of no length is not drawn."""
+    sizes = [(shape, size) for shape in SHAPES for size in range(4, 16)]
+    text = "".join(tank(f"{shape}{n}", silhouette=shape, size=n) for shape, n in sizes)
+    for svg in drawings(desk, text).values():
+        assert not re.search(r'M([-\d. ]+)L\1[M"]', svg)

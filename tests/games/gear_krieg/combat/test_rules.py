@@ -364,7 +364,8 @@ def test_infantry_has_no_top_speed(odds):
 
 def test_an_emplacements_card_has_its_thresholds(desk):
     desk.build("gun a extends pak_40 { armor: 12 }", "--format", "pdf")
-    assert all(words in pdf_text()[0] for words in ("12/24/36", "12 24 36 11 22 33", "≈22"))
+    [found] = pdf_text()
+    assert all(words in found for words in ("12/24/36", "12 11 10", "24 22 20", "36 33 30", "≈22"))
 
 
 def test_a_tough_hero_has_twice_the_stamina_and_outlives_a_crew_hit(odds):
