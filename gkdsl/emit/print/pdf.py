@@ -52,9 +52,9 @@ def document(job: Job, *decks: PrintDeck, meanwhile: Callable[[], None] = lambda
     with typesetter(layout.fonts) as setter:
         faces = card_sides.PdfFaces(layout, setter)
         counts = [_add_faces(deck, faces, layout, setter) for deck in decks]
+        faces.flush()
         meanwhile()
         # pypdf is slow to import, and Typst's last batch leaves a core free.
-        faces.flush()
         setter.workers.start(partial(import_module, "pypdf"))
         face_pages = iter(faces.pages(job.progress_of("Laying out cards", len(faces))))
         imposed = [

@@ -1,7 +1,8 @@
 // The blocks that only an army's sheets have: its tree, and digests of its cards.
 #import "style.typ": *
 #import "blocks.typ": draw
-#import "drawings.typ": circles, pen-of, tracks
+#import "boxes.typ": circles, pen-of
+#import "tracks.typ": tracks
 
 #let tree(part, style) = {
   let deepest = calc.max(1, ..part.twigs.map(node => node.rails.len()))

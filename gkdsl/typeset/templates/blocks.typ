@@ -4,8 +4,9 @@
 // function that takes no more than it needs, called from one place: each place has its own cache.
 // What is done for each cell is a loop, or a `map` of a named function, since a closure is hashed anew.
 #import "style.typ": *
-#import "drawings.typ": arcs, tracks
+#import "arcs.typ": arcs
 #import "tables.typ": grid-block
+#import "tracks.typ": tracks
 
 #let big-figures = 1.62 // times the usual size
 

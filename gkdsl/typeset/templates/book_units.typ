@@ -4,7 +4,7 @@
 #import "/book_org_chart.typ": chart
 #import "/book_silhouettes.typ": recognition-chart
 #import "/blocks.typ": draw
-#import "/drawings.typ": emblem
+#import "/style.typ": emblem
 
 #let note(one, width, style, size: 7.6pt) = block(width: 100%, breakable: one.link == "" and one.words.len() > 300, inset: (top: if one.link == "" { 1.7mm } else { 1.3mm }), {
   set text(size: size)

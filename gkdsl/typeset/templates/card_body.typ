@@ -1,10 +1,11 @@
 // Where a card's blocks and its picture go, under its heading.
 // A card's `style` also has the `gap` between its blocks, and the `depth` of its page inside the margins.
 #import "style.typ": *
+#import "arcs.typ": arcs, arcs-width
 #import "blocks.typ": drawers
-#import "drawings.typ": arcs, arcs-width, grown, lined-plan, lined-tracks
 #import "ornaments.typ": inked
 #import "tables.typ": best-table-plan
+#import "tracks.typ": grown, lined-plan, lined-tracks
 
 // The most of a picture that may be cropped, and the share of a card that makes it a good size.
 #let max-crop = 0.12
