@@ -188,3 +188,23 @@ battle wire "The Wire"
 
 battle ridge "The Ridge"
 """
+
+
+def save_font(path, family, widths):
+    """A font with a triangle for each of these characters, so many thousandths of an em wide."""
+    from fontTools.fontBuilder import FontBuilder
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0)), pen.lineTo((0, 700)), pen.lineTo((200, 0)), pen.closePath()
+    names = {ord(letter): f"uni{ord(letter):04X}" for letter in widths}
+    metrics = {".notdef": (800, 0)} | {names[ord(c)]: (width, 0) for c, width in widths.items()}
+    font = FontBuilder(1000)
+    font.setupGlyphOrder(list(metrics))
+    font.setupCharacterMap(names)
+    font.setupGlyf(dict.fromkeys(metrics, pen.glyph()))
+    font.setupHorizontalMetrics(metrics)
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": family, "styleName": "Regular", "psName": family})
+    font.setupOS2(sCapHeight=700), font.setupPost()
+    font.save(path)

@@ -196,9 +196,9 @@ def _fit_and_draw(
     return draw(data), counts
 
 
-def _rank(fit: Fit, pages: int) -> tuple[int, bool, float]:
-    """Smaller type is kept only if it saves a card, and a silhouette only on one card."""
-    return pages, bool(fit.silhouette), -fit.font_size
+def _rank(fit: Fit, pages: int) -> tuple[float, ...]:
+    """Smaller type, or leaving things out, is kept only if it saves a card."""
+    return fit.one_page and pages > 1, pages, -fit.font_size, fit.compact, fit.plain
 
 
 def _fitted(one: Face, fit: Fit) -> Tile:

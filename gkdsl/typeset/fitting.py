@@ -61,6 +61,7 @@ class Fit(NamedTuple):
     compact: bool = False  # without the arcs' diagrams or the notes on tracks
     silhouette: Silhouette | None = None
     plain: bool = False  # with no figures in the tracks' boxes
+    one_page: bool = False  # of no use if it needs more. Its tables are then quicker to set.
 
 
 def _scale(layout: Layout) -> float:
@@ -73,22 +74,24 @@ def heading_size(layout: Layout) -> float:
 
 
 def fits_of(side: Card, has_image: bool, layout: Layout) -> Iterator[Fit]:
-    """From the roomiest to the tightest, and then those that are unlikely to fit on one card."""
+    """Those that may fit on one card, from the roomiest, and then those that can run on to more."""
     sizes = [round(max(_BODY_SIZE * _scale(layout), _MIN_USUAL_SIZE), 1)]
     while sizes[-1] > _MIN_CROWDED_SIZE:
         size = sizes[-1] * _SHRINK_FACTOR
         sizes.append(round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE)
-    unlikely = []
+    tried: list[Fit] = []
+    unlikely: list[Fit] = []
     for size in sizes:
         roomiest = _MAX_ROOMINESS if size == sizes[0] and not has_image else 0
         likely = _likely_fits(size, side, layout, roomiest)
-        unlikely += [] if likely else [Fit(size)]
-        yield from likely
+        (tried if likely else unlikely).append(Fit(size))
+        yield from (fit._replace(one_page=True) for fit in likely)
     yield from unlikely
     if has_image or any(isinstance(block, Arcs | Tracks) for block in side.blocks):
         yield Fit(sizes[-1], compact=True)
     if any(track.gauges for track in _tracks(side.blocks)):
         yield Fit(sizes[-1], compact=True, plain=True)
+    yield from tried
 
 
 def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list[Fit]:

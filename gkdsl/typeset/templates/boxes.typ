@@ -10,6 +10,7 @@
 #let pen-of(style) = (
   side: calc.max(min-side, style.font-size * if style.compact { 0.9 } else { 1.14 + 0.07 * style.roominess }),
   size: small(style.font-size), gap: 0.6mm + 0.25mm * style.roominess, fill: style.panel-fill, faint: style.faint,
+  even-digits: style.even-digits,
 )
 
 // A cross, drawn three times over to make it bold.
@@ -50,15 +51,15 @@
 
 #let row-height(rows, pen) = if rows == 1 { calc.max(pen.side, pen.size * 1.1) } else { calc.max(pen.side * 0.76, pen.size * 1.05) }
 
-// Figures in the middle of equal cells. Those of one length are one justified line, which is quick to set.
-#let spread(figures, width, height, style) = {
+// Figures in the middle of equal cells. Those of one width are one justified line, which is quick to set.
+#let spread(figures, width, height, even-digits, style) = {
   let (groups, length, pad) = ((), 0, "\u{a0}")
   for figure in figures {
-    if figure.len() == length { groups.last().push(figure) } else { groups.push((figure,)); length = figure.len() }
+    if even-digits and figure.len() == length { groups.last().push(figure) } else { groups.push((figure,)); length = figure.len() }
   }
   stack(dir: ltr, ..for some in groups {
     let words = text(spacing: 10%, kerning: false, ..style, pad + some.join(pad * 2) + pad) + linebreak(justify: true)
-    (block(width: some.len() * width, height: height, align(horizon, words)),)
+    (block(width: some.len() * width, height: height, align(center + horizon, words)),)
   })
 }
 
@@ -71,7 +72,7 @@
     (curve(fill: pen.fill, stroke: 0.35pt + pen.faint, ..lattice(0pt, 0pt, count, 1, width, height), ..crosses), -height)
   }
   let lines = for (number, figures) in rows.enumerate() {
-    (spread(figures, width, row, (weight: if number == 0 and rows.len() > 1 { 700 } else { 400 }) + if is-bonus { (fill: pen.faint) }),)
+    (spread(figures, width, row, pen.even-digits, (weight: if number == 0 and rows.len() > 1 { 700 } else { 400 }) + if is-bonus { (fill: pen.faint) }),)
   }
   box(width: count * width, height: height, baseline: (at: horizon, shift: -0.75mm), stack(..outline, ..lines))
 }

@@ -138,7 +138,7 @@
   let rim = if style.design == "ruled" { 0.7mm } else { 0mm } // for the border
   let foot = 3.4mm + rim + if in-margin { footer-height } else { 1.5mm }
   style += (
-    font-size: face.font_size * 1pt, roominess: face.roominess, compact: face.compact,
+    font-size: face.font_size * 1pt, roominess: face.roominess, compact: face.compact, one-page: face.one_page,
     gap: face.font_size * 1pt * (0.5 + 0.14 * face.roominess),
     width: width - 2 * edge, depth: height - strip-height - 1.4mm - foot,
   )

@@ -7,7 +7,7 @@
 #let gold = rgb("#c9a55a")
 
 // For a page that has no theme. `model/theme.py` explains the keys.
-#let plain-theme = (design: "band", color: "", accent: gold.to-hex(), paper: "#fbf8f0", text: "#141414", background: "")
+#let plain-theme = (design: "band", font: card-font, color: "", accent: gold.to-hex(), paper: "#fbf8f0", text: "#141414", background: "")
 // How much of a picture shows through the paper that is laid over it.
 #let show-through = 18%
 
@@ -56,6 +56,7 @@
   (
     ink: lines,
     design: theme.design,
+    even-digits: theme.font == card-font, // another font's may differ in width
     radius: if ruled or slanted { 0mm } else { 0.8mm },
     solid: if not ink { solid }, // none only if ink is being saved
     on-solid: if ink { dark } else { on-solid },
@@ -77,6 +78,7 @@
     // These come from a card's `Fit`, which `fitting.py` explains.
     roominess: 0,
     compact: false,
+    one-page: false,
   )
 }
 

@@ -4,9 +4,6 @@
 // slots, stands for as many cells as it can.
 #import "style.typ": *
 
-// A table within both limits is kept whole, so it needs no heading on a later page.
-#let (short-rows, short-cell) = (6, 60)
-
 // A column of figures needs a width, or more if its heading is not to wrap.
 // A column of words needs a share of what is left.
 #let column-plan(head, cells, font-size, figure-size) = if head.wide {
@@ -73,13 +70,14 @@
   text(size: small(size), weight: 700, fill: style.on-head, body),
 )
 
-#let short-table(part, plan, down, style) = {
+// For a card of one page, where it never has to repeat its heading.
+#let unbroken-table(part, plan, down, style) = {
   let (slots, rule, last) = (slots-of(part.headings, plan), 0.25pt + style.rule, part.rows.len() - 1)
   let whole = block.with(width: 100%, breakable: false)
-  heading-row(whole.with(sticky: last >= 0), part.headings.zip(slots).map(slotted-heading).join(), plan.size, style)
+  heading-row(whole, part.headings.zip(slots).map(slotted-heading).join(), plan.size, style)
   for (number, row) in part.rows.enumerate() {
     whole(
-      sticky: number < last, inset: (y: down), fill: if calc.odd(number) { style.zebra } else { style.panel-fill },
+      inset: (y: down), fill: if calc.odd(number) { style.zebra } else { style.panel-fill },
       // A row's fill would cover half of a rule under the row before.
       stroke: (top: if number > 0 { rule }, bottom: if number == last { rule }),
       row.zip(slots).map(slotted-cell).join(),
@@ -87,7 +85,7 @@
   }
 }
 
-// The cells of a long table's row: one for each column of words, and one for narrow columns that
+// The cells of a breakable table's row: one for each column of words, and one for narrow columns that
 // are side by side. Each is its columns' `start` and `end`, its `width`, and its `slots`.
 #let column-groups(heads, plan) = {
   let starts = range(heads.len()).filter(n => n == 0 or heads.at(n).wide or heads.at(n - 1).wide)
@@ -102,7 +100,7 @@
 }
 
 // Its heading is repeated on each page, and its words may run on to the next.
-#let long-table(part, plan, down, style) = {
+#let breakable-table(part, plan, down, style) = {
   let all = column-groups(part.headings, plan)
   let (above, groups) = (true, false).map(is-above => all.filter(one => (plan.stacked and one.wide) == is-above))
   let across = 0.3 * plan.size
@@ -136,11 +134,10 @@
 
 #let grid-block(part, style) = {
   let plan = best-table-plan(part, style)
-  // The most crowded card may need to split even a short one.
-  let is-short = not (plan.stacked or style.compact) and part.rows.len() <= short-rows and calc.max(0, ..part.rows.flatten().map(str.len)) <= short-cell
   set text(size: plan.size)
   if part.title != "" { title-line(part.title, style + (font-size: plan.size)) }
-  (if is-short { short-table } else { long-table })(part, plan, plan.size * (0.26 + 0.09 * style.roominess), style)
+  let draw = if style.one-page and not plan.stacked { unbroken-table } else { breakable-table }
+  draw(part, plan, plan.size * (0.26 + 0.09 * style.roominess), style)
   for note in part.notes {
     block(above: 0.5em, text(size: small(plan.size) * 1.08, fill: style.faint, user-text(note)))
   }

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
-from support import ROOT, first_is_quick, record, tank
+from support import ROOT, first_is_quick, record, save_font, tank
 
 INDEX, POKER, UPRIGHT = (127, 76.2), (88.9, 63.5), (63.5, 88.9)
 MARGIN = {"x0": -0.01, "top": -0.01, "x1": 0.01, "bottom": 0.01}
@@ -101,10 +101,13 @@ def test_the_armor_track_has_the_thresholds_for_each_point_lost(desk):
     assert ladder(desk, tank(armor=4)) == [[4, 3, 2, 1], [8, 6, 4, 2], [12, 9, 6, 3]]
 
 
-@pytest.mark.parametrize("theme", first_is_quick(["color", "manual", "pulp"]))
+@pytest.mark.parametrize("theme", ["color", "manual", "{font: Uneven}"])
 def test_each_threshold_is_in_the_middle_of_its_box(desk, theme):
     # They have one, two and three digits, and the track takes two lines.
-    [card] = cards(desk, tank(armor=35), INDEX, "--theme", theme)
+    widths = {str(n): 250 + 30 * n for n in range(10)} | {"\u00a0": 250}
+    save_font(desk.write("fonts/uneven.ttf", ""), "Uneven", widths)
+    desk.write("gkdsl.yaml", f"print:\n  fonts: fonts\n  theme: {theme}\n")
+    [card] = cards(desk, tank(armor=35))
     columns = []
     for strip in (one for one in card.rects if 6 < one["height"] * MM < 9 and one["stroke"]):
         inside = card.within_bbox([strip[side] + by for side, by in MARGIN.items()])
@@ -376,11 +379,14 @@ def test_rounds_too_few_for_a_burst_get_no_box(desk):
     assert "×20 +10" in pdf_text()[0]
 
 
-@pytest.mark.parametrize("count", first_is_quick([6, 7, 30]))
-def test_each_card_with_a_tables_rows_has_its_heading(desk, count):
+@pytest.mark.parametrize(
+    ("count", "size"), first_is_quick([(6, (88.9, 42)), (6, POKER), (9, POKER), (30, POKER)])
+)
+def test_a_table_starts_on_the_first_card_and_has_its_heading_on_each(desk, count, size):
     text = "".join(record(f'weapon w{n} "Gun{n}x"', range=2, damage="x3") for n in range(count))
     weapons = ", ".join(f"w{n}(arc: T, ammo: 5)" for n in range(count))
-    sides = [marked(one) for one in cards(desk, text + tank(weapons=weapons), POKER)]
+    sides = [marked(one) for one in cards(desk, text + tank(weapons=weapons), size)]
     rows = [re.findall(r"Gun(\d+)x T 2 4 8 16", side) for side in sides]
     assert sorted(int(n) for some in rows for n in some) == list(range(count))
+    assert rows[0]
     assert [bool(some) for some in rows] == ["Arc S M L Ex" in side for side in sides]

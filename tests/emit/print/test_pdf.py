@@ -7,15 +7,13 @@ import threading
 from pathlib import Path
 
 import pytest
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
 from gkdsl.games import GAMES
 from gkdsl.typeset.fonts import COMMON_LETTERS
 
-from support import TANK_TV, first_is_quick, record, tank
+from support import TANK_TV, first_is_quick, record, save_font, tank
 
 INDEX = (127, 76.2)
 SIZES = {"index": INDEX, "tarot": (120, 70), "poker": (88.9, 63.5), "photo": (152.4, 101.6)}
@@ -222,17 +220,7 @@ def test_a_missing_character_is_named_and_a_font_folder_supplies_it(desk):
     warning = desk.build(tank(name="九"), "--format", "pdf").err
     assert "九 (U+4E5D)" in warning
     assert "--fonts" in warning
-    pen = TTGlyphPen(None)
-    pen.moveTo((0, 0)), pen.lineTo((0, 700)), pen.lineTo((700, 0)), pen.closePath()
-    font = FontBuilder(1000)
-    font.setupGlyphOrder([".notdef", "nine"])
-    font.setupCharacterMap({0x4E5D: "nine"})
-    font.setupGlyf(dict.fromkeys([".notdef", "nine"], pen.glyph()))
-    font.setupHorizontalMetrics(dict.fromkeys([".notdef", "nine"], (800, 0)))
-    font.setupHorizontalHeader(ascent=800, descent=-200)
-    font.setupNameTable({"familyName": "Nine", "styleName": "Regular", "psName": "Nine"})
-    font.setupOS2(), font.setupPost()
-    font.save(desk.write("fonts/nine.ttf", ""))
+    save_font(desk.write("fonts/nine.ttf", ""), "Nine", {"九": 800})
     assert desk.ok("build", "--format", "pdf", "--fonts", "fonts").err == ""
     assert "Nine" in next(c["fontname"] for c in next(pages()).chars if c["text"] == "九")
 
