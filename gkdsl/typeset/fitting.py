@@ -79,19 +79,20 @@ def fits_of(side: Card, has_image: bool, layout: Layout) -> Iterator[Fit]:
     while sizes[-1] > _MIN_CROWDED_SIZE:
         size = sizes[-1] * _SHRINK_FACTOR
         sizes.append(round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE)
-    tried: list[Fit] = []
-    unlikely: list[Fit] = []
+    is_likely = False
     for size in sizes:
         roomiest = _MAX_ROOMINESS if size == sizes[0] and not has_image else 0
-        likely = _likely_fits(size, side, layout, roomiest)
-        (tried if likely else unlikely).append(Fit(size))
-        yield from (fit._replace(one_page=True) for fit in likely)
-    yield from unlikely
+        for fit in _likely_fits(size, side, layout, roomiest):
+            is_likely = True
+            yield fit._replace(one_page=True)
+    # The estimate may be a little out, but not by several sizes.
+    last_chance = [] if is_likely else sizes[-2:]
+    yield from map(Fit, last_chance)
     if has_image or any(isinstance(block, Arcs | Tracks) for block in side.blocks):
         yield Fit(sizes[-1], compact=True)
     if any(track.gauges for track in _tracks(side.blocks)):
         yield Fit(sizes[-1], compact=True, plain=True)
-    yield from tried
+    yield from (Fit(size) for size in sizes if size not in last_chance)
 
 
 def _likely_fits(size: float, side: Card, layout: Layout, roomiest: int) -> list[Fit]:

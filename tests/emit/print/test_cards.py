@@ -380,7 +380,7 @@ def test_rounds_too_few_for_a_burst_get_no_box(desk):
 
 
 @pytest.mark.parametrize(
-    ("count", "size"), first_is_quick([(6, (88.9, 42)), (6, POKER), (9, POKER), (30, POKER)])
+    ("count", "size"), first_is_quick([(6, (88.9, 50)), (6, POKER), (9, POKER), (30, POKER)])
 )
 def test_a_table_starts_on_the_first_card_and_has_its_heading_on_each(desk, count, size):
     text = "".join(record(f'weapon w{n} "Gun{n}x"', range=2, damage="x3") for n in range(count))

@@ -41,7 +41,7 @@ def test_text_is_readable_whatever_the_colours(tmp_path):
     themes = [
         {key: color() for key in ("color", "accent", "paper", "text")}
         | {"design": rng.choice(["band", "ruled", "slanted"]), "ink": rng.random() < 0.1}
-        | {"background": rng.choice(["", "black.png"])}
+        | {"background": rng.choice(["", "black.png"]), "font": "Fira Sans"}
         for _ in range(200)
     ]
     style = Path(gkdsl.typeset.__file__).with_name("templates") / "style.typ"
