@@ -13,6 +13,8 @@ _OUT_OF_MEMORY = b"gkdsl has run out of memory. Close other programs, or split t
 def run() -> None:
     # A compile makes millions of small objects and next to no cycles, so collect seldom.
     gc.set_threshold(1_000_000, 50, 100)
+    # Typst's threads need the interpreter only briefly, and should not wait long for it.
+    sys.setswitchinterval(0.001)
     try:
         from gkdsl.cli.main import main
 

@@ -86,6 +86,8 @@ class PdfFaces:
         self._distinct: dict[Hashable, int] = {}
         self._waiting: list[_Prepared] = []
         self._started: list[Callable[[], tuple[bytes, list[int]]]] = []
+        # Typst reads its templates while the first cards are being made.
+        setter.workers.start(partial(setter.pdf, "faces", _data([], layout)))
 
     def __len__(self) -> int:
         return len(self._numbers)
