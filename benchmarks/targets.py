@@ -91,12 +91,13 @@ class Targets:
             f"{work}: the release, then this", *both, most, rounds or self._rounds, by_cpu
         )
 
-    def _build(self, name: str, most: float) -> bool:
+    def _build(self, name: str, most: float, rounds: int = 0) -> bool:
         def arguments() -> Command:
             shutil.rmtree("build", ignore_errors=True)
             return ["build", saved_units(200), "--format", name]
 
-        return self._against_release(f"{name} of 200 vehicles", arguments, "Wrote", most)
+        work = f"{name} of 200 vehicles"
+        return self._against_release(work, arguments, "Wrote", most, rounds=rounds)
 
     def balance(self) -> Iterator[bool]:
         work = "balance of 200 vehicles"
@@ -187,7 +188,7 @@ class Targets:
     def no_slower(self) -> Iterator[bool]:
         line, rounds = ("check", saved_units(1)), 5 * self._rounds
         yield self._against_release("check of one vehicle", lambda: line, "", 1, rounds=rounds)
-        yield self._build("pdf", 1)
+        yield self._build("pdf", 1, rounds)
         yield self._build("html", 1)
 
 
