@@ -30,7 +30,7 @@ class Face(NamedTuple):
     is_back: bool = False
 
 
-class _Prepared(NamedTuple):
+class _PreparedFace(NamedTuple):
     """A face as `faces.typ` takes it."""
 
     content: Tile
@@ -84,15 +84,16 @@ class PdfFaces:
         self._layout, self._setter = layout, setter
         self._numbers: list[int] = []  # of each face, among those that differ
         self._distinct: dict[Hashable, int] = {}
-        self._waiting: list[_Prepared] = []
+        self._waiting: list[_PreparedFace] = []
         self._started: list[Callable[[], tuple[bytes, list[int]]]] = []
-        # Typst reads its templates while the first cards are being made.
-        setter.workers.start(partial(setter.pdf, "faces", _data([], layout)))
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def add(self, one: Face) -> None:
+        if not self._numbers:
+            # Typst reads its templates while the rest of the first batch is being made.
+            self._setter.workers.start(partial(self._setter.pdf, "faces", _data([], self._layout)))
         # An army has many equal counters, which share a page.
         key = one.part._replace(id="") if isinstance(one.part, Piece) else len(self)
         if key not in self._distinct:
@@ -188,7 +189,7 @@ def _batches(
 
 
 def _fit_and_draw(
-    faces: Sequence[_Prepared],
+    faces: Sequence[_PreparedFace],
     layout: Layout,
     setter: Typesetter,
     draw: Callable[[TemplateData], T],
@@ -218,17 +219,17 @@ def _fitted(one: Face, fit: Fit) -> Tile:
     }
 
 
-def _prepared(one: Face, layout: Layout) -> _Prepared:
+def _prepared(one: Face, layout: Layout) -> _PreparedFace:
     """The first fit is worked out now, so that Typst's threads need not stop for it."""
     if isinstance(one.part, Piece):
-        return _Prepared(as_json(one.part), iter(()))
+        return _PreparedFace(as_json(one.part), iter(()))
     fits = ((fit, _fitted(one, fit)) for fit in fits_of(one.part, bool(one.image), layout))
     fit, content = next(fits)
-    return _Prepared(content, chain([(fit, content)], fits))
+    return _PreparedFace(content, chain([(fit, content)], fits))
 
 
 def _fit_batch(
-    faces: Sequence[_Prepared], layout: Layout, setter: Typesetter
+    faces: Sequence[_PreparedFace], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
     contents, counts = [one.content for one in faces], [1] * len(faces)

@@ -246,7 +246,7 @@ def _boxes_width(part: Track | Run, small: float) -> float:
     return small * (_LABEL * len(part.label) + 0.4) + box * part.boxes
 
 
-def _width(stat: Stat) -> float:
+def _stat_width(stat: Stat) -> float:
     return 0.4 * (len(stat.label) + len(stat.value)) + 0.5
 
 
@@ -254,11 +254,13 @@ def estimate_height(block: Block, card_width: float, small: float = 0.8) -> floa
     """The height of a block. All lengths are in ems, and `small` is the size of small print."""
     match block:
         case Prose():
-            return 1.2 * sum([ceil(_width(one) / card_width) for one in block.paragraphs]) - 0.5
+            return (
+                1.2 * sum([ceil(_stat_width(one) / card_width) for one in block.paragraphs]) - 0.5
+            )
         case Panels():
             return 3.75 * ceil(sum([3.3 * len(one.stats) for one in block.panels]) / card_width)
         case Facts():
-            return 1.25 * ceil(sum(map(_width, block.facts)) / card_width) - 0.55
+            return 1.25 * ceil(sum(map(_stat_width, block.facts)) / card_width) - 0.55
         case Grid():
             if card_width < 2.6 * len(block.headings):  # each row's words go above its figures
                 return 1.1 + 2.5 * len(block.rows)

@@ -24,10 +24,12 @@ def with_printer_settings(pdf: bytes, layout: Layout, has_cards: bool) -> bytes:
         left, bottom, right, top = page.trimbox
         corner = max(0, left - bleed), max(0, bottom - bleed)
         page.bleedbox = RectangleObject((*corner, right + bleed, top + bleed))
-    return _updated(pdf, reader.trailer, [reader.root_object, *trimmed])
+    return _append_update(pdf, reader.trailer, [reader.root_object, *trimmed])
 
 
-def _updated(pdf: bytes, trailer: DictionaryObject, changed: Iterable[DictionaryObject]) -> bytes:
+def _append_update(
+    pdf: bytes, trailer: DictionaryObject, changed: Iterable[DictionaryObject]
+) -> bytes:
     """Appends an incremental update. `PdfWriter` would first read and copy every card."""
     (file := io.BytesIO()).write(pdf + b"\n")
     table = [b"xref\n0 1\n0000000000 65535 f \n"]

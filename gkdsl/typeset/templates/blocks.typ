@@ -85,15 +85,15 @@
   }
 }
 
-#let fact(one, size, fill) = {
-  let both = text(size: size, weight: 600, fill: fill, user-text(one.label)) + sym.space.nobreak + text(weight: 500, user-text(one.value))
+#let fact(one, style) = {
+  let both = label-text(one.label, style) + sym.space.nobreak + text(weight: 500, user-text(one.value))
   if one.value.len() < 30 { box(both) } else { both }
 }
 
 #let facts(part, style) = {
-  let size = small(style.font-size)
+  let (font-size, dark) = style // all that a label needs, so that a fact can be cached
   set par(leading: 0.55em)
-  block(for one in part.facts { (fact(one, size, style.dark),) }.join([ #h(0.7em, weak: true)]))
+  block(for one in part.facts { (fact(one, (font-size: font-size, dark: dark)),) }.join([ #h(0.7em, weak: true)]))
 }
 
 #let prose(part, style) = {

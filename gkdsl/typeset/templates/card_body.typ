@@ -92,7 +92,7 @@
       dir: ltr, spacing: 2.5mm, block(width: narrow.width, words),
       block(width: width, align(center, stack(spacing: 1mm, silhouette(picture, style), ..under))),
     ))
-    if picture.end < blocks.len() { stack-blocks(blocks.slice(picture.end), style) }
+    stack-blocks(blocks.slice(picture.end), style)
   }
 }
 

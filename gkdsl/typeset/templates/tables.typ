@@ -22,7 +22,7 @@
   let (widths, unwrapped, shares) = array.zip(..for (head, ..cells) in part.headings.zip(..part.rows) {
     (column-plan(head, cells, size, figure-size),)
   })
-  let wide = shares.map(calc.min.with(1)).sum()
+  let wide = shares.map(calc.min.with(1)).sum() // how many columns have words
   // Headings wrap only to leave room for the words in other columns.
   if unwrapped.sum() + 0.42 * shares.sum() * size < style.width { widths = unwrapped }
   let spare = style.width - widths.sum()

@@ -201,7 +201,10 @@ def test_flags_win_over_the_settings_and_ink_is_saved(desk):
     [page] = pages()
     assert (sorted([page.width, page.height]), len(faces(page, 120, 70))) == ([612, 792], 1)
     inked = [s for s in page.rects + page.curves if s["fill"] and s["non_stroking_color"] != 1]
-    inked = [shape for shape in inked if shape["height"] > 1]  # a rule may be a thin shape
+    # The table's three rules are hairlines, though they are drawn as filled shapes.
+    rules = [shape for shape in inked if shape["height"] < 0.61]
+    assert len(rules) == 3
+    inked = [shape for shape in inked if shape not in rules]
     assert sum(shape["width"] * shape["height"] for shape in inked) * MM**2 < 0.01 * 120 * 70
 
 

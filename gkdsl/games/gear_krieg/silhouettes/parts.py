@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.silhouettes.pen import FINE, Pen, toward
-from gkdsl.model.card import INK, PAPER
+from gkdsl.model.card import PAPER
 
 
 class Barrel(NamedTuple):
@@ -43,18 +43,18 @@ def tyre(pen: Pen, x: float, radius: float) -> None:
     middle = x + radius * 1j
     pen.disc(middle, radius + 0.5, PAPER)
     pen.disc(middle, radius)
-    pen.ring(middle, radius * 0.58)
+    pen.rings([middle], radius * 0.58)
     pen.disc(middle, radius * 0.2, PAPER)
     pen.disc(middle, radius * 0.08)
 
 
 def road_wheels(pen: Pen, middles: Sequence[complex], radius: float) -> None:
-    """Some that do not overlap. Drawn a layer at a time, they share their paths."""
-    rims = (radius, radius * 0.72) if radius > 2.6 else (radius,)
-    layers = [layer for rim in rims for layer in ((rim + FINE / 2, PAPER), (rim - FINE / 2, INK))]
-    for size, color in (*layers, (min(0.65, radius * 0.25), PAPER)):
-        for middle in middles:
-            pen.disc(middle, size, color)
+    """Some that do not overlap."""
+    pen.rings(middles, radius)
+    if radius > 2.6:
+        pen.rings(middles, radius * 0.72)
+    for middle in middles:
+        pen.disc(middle, min(0.65, radius * 0.25), PAPER)
 
 
 def track(pen: Pen, left: float, right: float, height: float, gear: str) -> None:
@@ -86,6 +86,4 @@ def track(pen: Pen, left: float, right: float, height: float, gear: str) -> None
     bogies = [*zip(wheels[::2], wheels[1::2], strict=True)] if gear == "bogies" else []
     for one, other in bogies:
         pen.detail(one, (one + other) / 2 + radius * 1.15j, other)
-    for size, color in ((0.8 + FINE / 2, PAPER), (0.8 - FINE / 2, INK)):
-        for one, other in bogies:
-            pen.disc((one + other).real / 2 + (height - 1.9) * 1j, size, color)
+    pen.rings([(one + other).real / 2 + (height - 1.9) * 1j for one, other in bogies], 0.8)

@@ -49,9 +49,11 @@ class Pen:
         self._reached += middle + radius * (1 + 1j), middle - radius * (1 + 1j)
         self._marks.append((_stroke(color, 2 * radius), f"M{_xy(middle)}h.01"))
 
-    def ring(self, middle: complex, radius: float) -> None:
-        self.disc(middle, radius + FINE / 2, PAPER)
-        self.disc(middle, radius - FINE / 2)
+    def rings(self, middles: Sequence[complex], radius: float) -> None:
+        """Some that do not overlap. Drawn a layer at a time, they share their paths."""
+        for size, color in ((radius + FINE / 2, PAPER), (radius - FINE / 2, INK)):
+            for middle in middles:
+                self.disc(middle, size, color)
 
     def bar(self, start: complex, end: complex, first: float, last: float | None = None) -> None:
         """A straight piece with square ends, whose width may taper."""

@@ -264,7 +264,7 @@ def walker(pen: Pen, it: Outline) -> None:
     def joint(middle: complex, radius: float) -> None:
         pen.disc(middle, radius * unit + FINE, PAPER)
         pen.disc(middle, radius * unit)
-        pen.ring(middle, radius * unit * 0.45)
+        pen.rings([middle], radius * unit * 0.45)
 
     def leg(stride: float) -> None:
         ankle, bend = at(stride, -16), -5.5 if is_birdlike else 4.5

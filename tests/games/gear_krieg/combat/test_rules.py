@@ -364,8 +364,8 @@ def test_infantry_has_no_top_speed(odds):
 
 def test_an_emplacements_card_has_its_thresholds(desk):
     desk.build("gun a extends pak_40 { armor: 12 }", "--format", "pdf")
-    [found] = pdf_text()
-    assert all(words in found for words in ("12/24/36", "12 11 10", "24 22 20", "36 33 30", "≈22"))
+    track = " ".join(str(times * n) for times in (1, 2, 3) for n in range(12, 0, -1))
+    assert all(words in pdf_text()[0] for words in ("12/24/36", track, "≈22"))
 
 
 def test_a_tough_hero_has_twice_the_stamina_and_outlives_a_crew_hit(odds):
